@@ -1,0 +1,38 @@
+import type { Effect } from './effect.ts';
+import type { FileReader, FileWriter } from './files.ts';
+import type { Processes, Shell } from './shell.ts';
+
+export interface Outputs {
+  /** The whole text of one of the session's finished calls. */
+  text(callId: string): Promise<string>;
+}
+
+/** What every tool gets. */
+export interface Basics {
+  /** Aborted when the call is cancelled, halted or out of time. Its reason is a `Failure`. */
+  readonly signal: AbortSignal;
+  /** Tells a caller who listens how the work is going. */
+  progress(message: string): void;
+}
+
+type Given<Kind, Needed, Capability> = Needed extends Kind ? Capability : unknown;
+
+/** What a tool is handed for the kinds of effect that it declares. Using anything else does not compile. */
+export type Capabilities<Kind extends Effect['kind']> = Basics &
+  Given<Kind, 'files.read', { files: FileReader }> &
+  Given<Kind, 'files.write', { files: FileWriter }> &
+  Given<Kind, 'shell.run', { shell: Shell }> &
+  Given<Kind, 'shell.processes', { processes: Processes }> &
+  Given<Kind, 'output.read', { outputs: Outputs }>;
+
+/** One running call, as the code that does its I/O sees it. */
+export interface CallScope extends Basics {
+  readonly id: string;
+  readonly session: string;
+  /** The effects as the tool declared them. */
+  readonly declared: readonly Effect[];
+  /** The same effects in the same order, with real paths, as the policy allowed them. Nothing else may be done. */
+  readonly effects: readonly Effect[];
+  /** Waits without using up the call's time, as for a free worker. */
+  offTheClock<T>(wait: Promise<T>): Promise<T>;
+}

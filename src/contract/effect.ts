@@ -1,0 +1,47 @@
+export const effectClasses = ['read', 'change', 'sensitive'] as const;
+export type EffectClass = (typeof effectClasses)[number];
+
+/**
+ * A tool declares `path` as the model wrote it. Before the policy sees the effect, the runtime replaces it with the
+ * real, absolute path, and sets `via` to the absolute path as written where a link makes the two differ.
+ */
+export interface Place {
+  path: string;
+  via?: string;
+}
+
+export interface FileEffect extends Place {
+  kind: 'files.read' | 'files.write';
+}
+
+/** `path` is the folder that the command starts in. */
+export interface CommandEffect extends Place {
+  kind: 'shell.run';
+  command: string;
+}
+
+/** A host that a command wants beyond those in the config. */
+export interface HostEffect {
+  kind: 'shell.host';
+  host: string;
+}
+
+/** Looking at, or stopping, the session's own background processes. */
+export interface ProcessEffect {
+  kind: 'shell.processes';
+}
+
+/** Reading the stored result of one of the session's own calls. */
+export interface OutputEffect {
+  kind: 'output.read';
+}
+
+/** Work that a host's tool does with its own I/O. */
+export interface CustomEffect {
+  kind: 'custom';
+  class: EffectClass;
+  summary: string;
+}
+
+/** What one call will do. The policy judges effects, and the tool is handed the means for them alone. */
+export type Effect = FileEffect | CommandEffect | HostEffect | ProcessEffect | OutputEffect | CustomEffect;

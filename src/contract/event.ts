@@ -1,0 +1,59 @@
+import type { Preview } from './approval.ts';
+import type { Effect } from './effect.ts';
+import type { CallError, Ending, MediaBlock } from './outcome.ts';
+import type { Circumstances, Decision, Grant, Policy } from './policy.ts';
+
+/** All that replay needs to reach the verdict again. */
+export interface Judgement {
+  effects: Effect[];
+  /** The `key` of the session's `policy` event that was in force. */
+  policy: string;
+  circumstances?: Circumstances;
+  decision: Decision;
+}
+
+/** What a call produced, before long text is cut for the caller. */
+export interface Result {
+  text: string;
+  media?: MediaBlock[];
+  data?: unknown;
+  error?: CallError;
+}
+
+export interface Respondent {
+  by: string;
+  via: string;
+}
+
+/** The events of the call machine. */
+export type CallEvent =
+  | { type: 'requested'; body: { tool: string; arguments: unknown; fingerprint: string } }
+  | {
+      type: 'asked';
+      body: { judgement: Judgement; expiresAt: number; grants: Grant[]; preview?: Preview; note?: string };
+    }
+  | { type: 'approved'; body: Respondent & { grants?: Grant[] } }
+  | { type: 'started'; body: { judgement: Judgement } }
+  | { type: Ending; body: { result: Result; judgement?: Judgement; respondent?: Respondent } };
+
+/** What a session or the home records about itself. */
+export type NoteEvent =
+  | { type: 'opened'; body: { workspace: string } }
+  | { type: 'policy'; body: Policy }
+  | { type: 'halted' | 'resumed'; body: { by: string } }
+  | { type: 'gap'; body: { by: string; problems: string[] } };
+
+export interface Envelope {
+  session: string;
+  /** Milliseconds since the epoch. */
+  at: number;
+  /** The call's id, and the event's place among that call's events, from 0. Notes have neither. */
+  call?: string;
+  step?: number;
+  /** A session holds at most one event of a type with a given key. */
+  key?: string;
+}
+
+export type JournalEvent = Envelope & (CallEvent | NoteEvent);
+export type RecordedCallEvent = Envelope & CallEvent & { call: string; step: number };
+export type EventOf<Type extends JournalEvent['type']> = JournalEvent & { type: Type };

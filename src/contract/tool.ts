@@ -1,0 +1,56 @@
+import type * as z from 'zod';
+import type { Capabilities } from './capabilities.ts';
+import type { Effect } from './effect.ts';
+import { Failure } from './failure.ts';
+import type { MediaBlock } from './outcome.ts';
+
+export interface ToolResult<Data = unknown> {
+  /** For the model. The runtime cuts long text, so a tool need not. Without it, the model gets `data` as JSON. */
+  text?: string;
+  media?: MediaBlock[];
+  /** For programs. It must survive JSON. */
+  data?: Data;
+}
+
+export interface Tool<
+  Name extends string = string,
+  Input extends z.ZodType = z.ZodType,
+  Kind extends Effect['kind'] = Effect['kind'],
+  Data = unknown,
+> {
+  name: Name;
+  description: string;
+  input: Input;
+  /** What this input will do. A tool without `effects` is judged as a change. */
+  effects?(input: z.output<Input>): readonly (Effect & { kind: Kind })[];
+  /** Seconds that the call may run. The default is 120. */
+  timeout?(input: z.output<Input>): number;
+  /** Values in this input that must not reach the journal, a prompt or a result. */
+  secrets?(input: z.output<Input>): readonly string[];
+  /** `run` touches nothing but `files`, so it can be tried without writing, to show an approver the diff. */
+  rehearsable?: boolean;
+  /** Throw a `Failure` to fail with a code of your own. */
+  run(input: z.output<Input>, capabilities: Capabilities<Kind>): ToolResult<Data> | Promise<ToolResult<Data>>;
+}
+
+/** Tools that share a config section. The section's schema has `enabled`, which turns them all on or off. */
+export interface Family {
+  section: string;
+  config: z.ZodType<{ enabled: boolean }>;
+  tools: readonly Tool[];
+}
+
+/** The names that every model provider accepts. */
+const validName = /^[a-zA-Z_][\w-]{0,63}$/;
+
+export function defineTool<
+  const Name extends string,
+  Input extends z.ZodType,
+  Kind extends Effect['kind'] = never,
+  Data = undefined,
+>(tool: Tool<Name, Input, Kind, Data>): Tool<Name, Input, Kind, Data> {
+  if (!validName.test(tool.name)) {
+    throw new Failure('invalid_tool', `"${tool.name}" cannot name a tool. Use up to 64 letters, digits, "_" and "-".`);
+  }
+  return tool;
+}

@@ -1,0 +1,153 @@
+import type { Writable } from 'node:stream';
+import type { Answer, ApprovalHandler, ApprovalRequest } from '../contract/approval.ts';
+import type { EffectClass } from '../contract/effect.ts';
+import type { JournalEvent } from '../contract/event.ts';
+import type { Outcome, Status } from '../contract/outcome.ts';
+import type { Level } from '../contract/policy.ts';
+import type { Tool } from '../contract/tool.ts';
+
+export interface RuntimeOptions<Tools extends Tool = Tool> {
+  /** The default is `TOOLWARDEN_HOME`, else `~/.toolwarden`. */
+  home?: string;
+  /** The default is the current folder, unless that is `/` or the user's home. */
+  workspace?: string;
+  /** A path, or an object shaped like the TOML file. The default is `<home>/config.toml`, if it exists. */
+  config?: string | Record<string, unknown>;
+  tools?: readonly Tools[];
+  /** Without it, a call that needs approval waits in the inbox. */
+  onApproval?: ApprovalHandler;
+}
+
+export interface SessionOptions {
+  /** Names a session that outlasts the process. The default is a new one. */
+  id?: string;
+  /** Replaces the config's level. Other spellings: `readonly`, `normal`, `yolo`. */
+  autonomy?: Level | (string & {});
+}
+
+export interface CallOptions {
+  /** Unique within the session. The same key again joins the call or returns its stored outcome. */
+  key?: string;
+  signal?: AbortSignal;
+  /**
+   * Milliseconds from now to wait for an approval. After that the outcome is `awaiting_approval`, the request stays in
+   * the inbox, and the same call again joins it. The default is to wait until the request expires.
+   */
+  waitForApproval?: number;
+  /** Replaces the runtime's handler for this call. */
+  onApproval?: ApprovalHandler;
+  onProgress?: (message: string) => void;
+}
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  /** JSON Schema, in the subset that every model provider accepts. */
+  inputSchema: { type: 'object'; [keyword: string]: unknown };
+  /** The class of the tool's usual effects. One input can be judged more strictly. */
+  class: EffectClass;
+  /** Whether it may reach beyond the workspace. */
+  openWorld: boolean;
+}
+
+type DataOf<Tools, Name> = [Extract<Tools, { name: Name }>] extends [never]
+  ? unknown
+  : Extract<Tools, { name: Name }> extends { run(...args: never): infer Result }
+    ? Required<Awaited<Result>> extends { data: infer Data }
+      ? Data
+      : unknown
+    : unknown;
+
+export interface Session<Tools extends Tool = Tool> {
+  readonly id: string;
+  readonly autonomy: Level;
+  tools(): ToolDescription[];
+  /** Never rejects. */
+  call<Name extends Tools['name'] | (string & {})>(
+    tool: Name,
+    input?: unknown,
+    options?: CallOptions,
+  ): Promise<Outcome<DataOf<Tools, Name>>>;
+}
+
+/** Wherever a call's id is taken, a unique ending of it will do. */
+export interface Approvals {
+  /** The unanswered requests of every process of the home, oldest first. */
+  list(): Promise<ApprovalRequest[]>;
+  /** Fails with `not_found`, or with `not_waiting` once the request is settled. */
+  get(id: string): Promise<ApprovalRequest>;
+  /** Resolves with the request that it answered, and fails like `get`: the first answer wins. */
+  answer(id: string, answer: Answer): Promise<ApprovalRequest>;
+}
+
+export interface CallSummary {
+  id: string;
+  tool: string;
+  status: Status;
+  session: string;
+  key?: string;
+  /** One line, safe to print. */
+  summary: string;
+  /** ISO 8601. */
+  requestedAt: string;
+  durationMs?: number;
+}
+
+export interface CallTrace extends CallSummary {
+  arguments: unknown;
+  /** Each recorded event, with the state that it led to. */
+  timeline: (JournalEvent & { state: Status })[];
+  outcome?: Outcome;
+}
+
+export interface Verification {
+  ok: boolean;
+  events: number;
+  sessions: number;
+  seals: number;
+  /** Each says what is wrong and where. */
+  problems: string[];
+  /** Losses that an operator has put on record. They do not fail the check. */
+  acceptedGaps: string[];
+}
+
+export interface Replay {
+  ok: boolean;
+  calls: number;
+  differences: { id: string; tool: string; difference: string }[];
+}
+
+export interface Trace {
+  /** The latest `limit` calls (by default, all), oldest first. */
+  list(filter?: { session?: string; limit?: number }): Promise<CallSummary[]>;
+  /** Fails with `not_found`. */
+  show(id: string): Promise<CallTrace>;
+  /** With `acceptGap`, records that events were lost, after which their loss no longer fails the check. */
+  verify(options?: { acceptGap?: boolean }): Promise<Verification>;
+  /** Runs recorded events through the machine and the policy. Executes nothing. */
+  replay(filter?: { session?: string }): Promise<Replay>;
+  /** Writes JSON Lines, and leaves the stream open. */
+  export(to: Writable, filter?: { session?: string }): Promise<void>;
+}
+
+/** A person's view of a home. It needs no workspace and no config. Never hand it to an agent. */
+export interface Operator {
+  readonly home: string;
+  readonly approvals: Approvals;
+  readonly trace: Trace;
+  /** Cancels running calls and denies new ones, in every process of the home, until `resume`. */
+  halt(): Promise<void>;
+  resume(): Promise<void>;
+  halted(): Promise<boolean>;
+  /** Hears each event once it is committed, from every process of the home. Returns a way to stop. */
+  subscribe(listener: (event: JournalEvent) => void): () => void;
+  close(): Promise<void>;
+}
+
+export interface Runtime<Tools extends Tool = Tool> extends Operator {
+  /** The real path. */
+  readonly workspace: string;
+  session(options?: SessionOptions): Session<Tools>;
+  /** Cancels running calls, stops every process and worker, and leaves waiting approvals in the inbox. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,9 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.{js,ts}'],
+    setupFiles: ['test/support/seed.js'],
+    testTimeout: 30_000,
+  },
+});
