@@ -1,0 +1,80 @@
+import * as z from 'zod';
+import { Failure } from '../../contract/failure.ts';
+import { type Level, levels } from '../../contract/policy.ts';
+import { families } from '../../tools/families.ts';
+import { expandTilde } from '../home.ts';
+import { oneOf } from './suggest.ts';
+
+const otherSpellings = new Map<unknown, Level>([
+  ['readonly', 'read_only'],
+  ['normal', 'supervised'],
+  ['yolo', 'full'],
+]);
+
+const level = z.preprocess((text) => otherSpellings.get(text) ?? text, z.enum(levels));
+const words = z.string().regex(/\S/, 'must not be empty');
+const path = words.overwrite(expandTilde);
+const secondsInAYear = 365 * 24 * 3600;
+
+export function parseLevel(text: string): Level {
+  const { data } = level.safeParse(text);
+  if (!data) throw new Failure('invalid_config', `The autonomy level must be ${oneOf(levels, text)}`);
+  return data;
+}
+
+const autonomy = z.strictObject({
+  level: level.default('supervised').describe('What runs without asking: read_only, supervised, full or unsafe'),
+  approval_timeout_secs: z
+    .number()
+    .positive()
+    .max(secondsInAYear)
+    .default(3600)
+    .describe('A request that nobody answers in this time is denied'),
+  max_actions_per_hour: z.int().min(0).default(0).describe('Change and sensitive calls per session; 0 is no limit'),
+});
+
+const rule = z
+  .strictObject({
+    tool: words.optional().describe('The name of a tool'),
+    path: path.optional().describe('A glob, from the workspace'),
+    host: words.optional().describe('A host name'),
+    command: words.optional().describe('The leading words of a command'),
+    decision: z.enum(['allow', 'ask', 'deny']).describe('The strictest matching rule wins'),
+    reason: z.string().optional().describe('Shown to the model and to whoever is asked'),
+  })
+  .refine(({ tool, path, host, command }) => tool ?? path ?? host ?? command, {
+    error: 'matches nothing. Give it a tool, path, host or command',
+  });
+
+const workspace = z.strictObject({
+  extra_roots: z.array(path).default([]).describe('More folders that tools may use'),
+});
+
+const secret = z.preprocess(
+  (entry) => (typeof entry === 'string' ? { value: entry } : entry),
+  z
+    .strictObject({
+      value: words.optional().describe('The secret, best as an enc2: value'),
+      env: words.optional().describe('The environment variable that holds it'),
+      hosts: z.array(words).default([]).describe('The only hosts that it may be sent to'),
+    })
+    .refine(({ value, env }) => (value === undefined) !== (env === undefined), 'needs either a value or an env'),
+);
+
+type FamilySections = {
+  [Entry in (typeof families)[number] as Entry['section']]: z.ZodPrefault<Entry['config']>;
+};
+
+const familySections = Object.fromEntries(
+  families.map(({ section, config }) => [section, z.prefault<z.ZodType>(config, {})]),
+) as FamilySections;
+
+export const configSchema = z.strictObject({
+  autonomy: autonomy.prefault({}),
+  rules: z.array(rule).default([]),
+  workspace: workspace.prefault({}),
+  secrets: z.record(z.string(), secret).default({}),
+  ...familySections,
+});
+
+export type Config = z.output<typeof configSchema>;

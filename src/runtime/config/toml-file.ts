@@ -1,0 +1,62 @@
+import { readFileSync } from 'node:fs';
+import { parse, TomlError } from 'smol-toml';
+import { codeOf, Failure, messageOf } from '../../contract/failure.ts';
+import { type KeyPath, valueAt } from './problem.ts';
+
+export interface TomlFile {
+  settings: Record<string, unknown>;
+  /** The line that sets a key or, if the key is missing, opens its table. */
+  lineOf(path: KeyPath): number;
+}
+
+/** Windows PowerShell and Notepad save UTF-16, and say so in the first two bytes. */
+const encodings: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+export function readToml(file: string): TomlFile {
+  try {
+    const bytes = readFileSync(file);
+    const text = new TextDecoder(encodings[bytes.toString('hex', 0, 2)]).decode(bytes);
+    const settings = parse(text, { unsafeKeyBehaviour: 'throw' });
+    return { settings, lineOf: (path) => lineOf(text.split(/(?<=\n)/), nearestPresent(settings, path)) };
+  } catch (error) {
+    throw new Failure('invalid_config', explain(error, file));
+  }
+}
+
+function explain(error: unknown, file: string): string {
+  if (error instanceof TomlError) {
+    // The rest of the parser's message quotes the lines around the fault, which may hold a secret.
+    const [reason] = error.message.split('\n');
+    return `${file}:${error.line}: ${reason} (column ${error.column}).`;
+  }
+  if (codeOf(error) === 'ENOENT') return `There is no config file at ${file}. "toolwarden init" writes one.`;
+  return `Cannot read the config file ${file}: ${messageOf(error)}`;
+}
+
+function nearestPresent(settings: unknown, path: KeyPath): KeyPath {
+  return valueAt(settings, path) === undefined ? nearestPresent(settings, path.slice(0, -1)) : path;
+}
+
+/** The parser keeps no positions, so this bisects for the shortest head of the file that holds the key. */
+function lineOf(lines: string[], path: KeyPath): number {
+  let low = 1;
+  let high = lines.length;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (valueAt(parseHead(lines, middle), path) === undefined) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Parses the first `count` lines, and as many more as it takes to finish a value that spans lines. */
+function parseHead(lines: string[], count: number): unknown {
+  for (let end = count; end < lines.length; end++) {
+    try {
+      return parse(lines.slice(0, end).join(''));
+    } catch {
+      // The cut fell inside a value.
+    }
+  }
+  return parse(lines.join(''));
+}
