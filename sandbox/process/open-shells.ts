@@ -3,6 +3,7 @@ import { Failure } from '../../src/contract/failure.ts';
 import type { Containment } from '../../src/contract/policy.ts';
 import type { Processes, Shell } from '../../src/contract/shell.ts';
 import type { Fence } from '../../src/policy/fence.ts';
+import type { LiveShells } from './live-shells.ts';
 
 export interface ShellOptions {
   fence: Fence;
@@ -20,12 +21,43 @@ export interface Shells {
   close(): Promise<void>;
 }
 
-export function openShells(_options: ShellOptions): Shells {
-  const refuse = () => Promise.reject(new Failure('sandbox_failed', 'No sandbox is available to run commands in.'));
+/** Costs nothing until the first command: all the rest is loaded and probed then. */
+export function openShells(options: ShellOptions): Shells {
+  let loading: Promise<LiveShells> | undefined;
+  let closing: Promise<void> | undefined;
+
+  async function live(): Promise<LiveShells> {
+    if (!closing) loading ??= import('./live-shells.ts').then(({ LiveShells }) => new LiveShells(options));
+    const shells = await loading?.catch((error) => {
+      loading = undefined;
+      throw error;
+    });
+    if (shells && !closing) return shells;
+    throw new Failure('closed', 'The runtime is closed. Open a new one to run commands.', { status: 'cancelled' });
+  }
+
+  const loaded = async () => loading?.catch(() => undefined);
+
+  async function close(): Promise<void> {
+    const shells = await loaded();
+    await shells?.stopAll();
+    await shells?.launcher.close();
+  }
+
   return {
-    containment: async () => ({ kind: 'sandbox' }),
-    grant: () => ({ shell: { run: refuse, start: refuse }, processes: { list: refuse, read: refuse, stop: refuse } }),
-    stopAll: async () => {},
-    close: async () => {},
+    containment: async () => (await live()).launcher.containment,
+    grant: (scope) => ({
+      shell: {
+        run: async (...args) => (await live()).shell(scope).run(...args),
+        start: async (...args) => (await live()).shell(scope).start(...args),
+      },
+      processes: {
+        list: async () => (await live()).processes(scope).list(),
+        read: async (...args) => (await live()).processes(scope).read(...args),
+        stop: async (...args) => (await live()).processes(scope).stop(...args),
+      },
+    }),
+    stopAll: async () => (await loaded())?.stopAll(),
+    close: () => (closing ??= close()),
   };
 }

@@ -1,0 +1,93 @@
+import { closeSync, constants, openSync } from 'node:fs';
+import type { Duplex } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { codeOf, Failure } from '../../../src/contract/failure.ts';
+import type { HostPrograms } from '../host-programs.ts';
+import { handleOnly } from '../protection/move-aside.ts';
+import { onDisk, realOf } from '../protection/raw-path.ts';
+import { firstExtraDescriptor, signal } from '../running/process-tree.ts';
+import { supervised } from '../running/supervisor-script.ts';
+import { mountArguments } from './bubblewrap-mounts.ts';
+import type { Enclosure } from './enclosure.ts';
+import { SessionNetworks } from './session-networks.ts';
+import { systemCallFilter } from './system-call-filter.ts';
+
+const isolation = [
+  ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--unshare-uts', '--unshare-cgroup-try'],
+  // In a namespace of its own making, a command could shed the mounts that pin folders.
+  ...['--disable-userns', '--cap-drop', 'ALL'],
+  // The supervising shell is process 1: nothing inside can kill it, and when it ends the kernel ends all the rest.
+  ...['--as-pid-1', '--new-session', '--die-with-parent'],
+];
+
+const argumentsDescriptor = firstExtraDescriptor;
+const filterDescriptor = firstExtraDescriptor + 1;
+const infoDescriptor = firstExtraDescriptor + 2;
+
+export function bubblewrap(programs: HostPrograms): Enclosure {
+  const networks = new SessionNetworks(programs);
+  return {
+    close: () => networks.close(),
+    async prepare({ session, bash, argv, cwd, env, plan }) {
+      const filter = systemCallFilter();
+      const network = await networks.join(session);
+      const handles: number[] = [];
+      const closeHandles = () => handles.splice(0).map((handle) => closeSync(handle));
+      try {
+        const variables = Object.entries({ ...env, HOME: plan.userHome, TMPDIR: '/tmp' });
+        // These go through a pipe, which keeps variables from `ps` and from the programs that run outside.
+        const options = [
+          ...isolation,
+          ...mountArguments(plan, (path) => (openHandle(path, handles) ? infoDescriptor + handles.length : undefined)),
+          ...variables.flatMap((variable) => ['--setenv', ...variable]),
+          ...['--chdir', cwd, '--seccomp', String(filterDescriptor), '--info-fd', String(infoDescriptor)],
+        ];
+        const inside = supervised(bash, argv, { othersRemain: 'kill -0 -1' });
+        return {
+          argv: [...network.prefix, programs.find('bwrap'), '--args', String(argumentsDescriptor), ...inside],
+          cwd: '/',
+          env: {},
+          descriptors: ['pipe', 'pipe', 'pipe', ...handles],
+          steer(child) {
+            closeHandles();
+            const [optionsPipe, filterPipe, infoPipe] = child.stdio.slice(argumentsDescriptor) as [
+              Duplex,
+              Duplex,
+              Duplex,
+            ];
+            filterPipe.on('error', () => {}).end(filter);
+            optionsPipe.on('error', () => {}).end(onDisk(`${options.join('\0')}\0`));
+            // Bubblewrap outlasts process 1, which outlasts the rest. So once it has ended, nothing is left.
+            const first = text(infoPipe).then(firstProcessIn, () => undefined);
+            return { group: first, kill: async () => signal((await first) ?? child.pid, 'SIGKILL') };
+          },
+          release() {
+            closeHandles();
+            network.leave();
+          },
+        };
+      } catch (error) {
+        closeHandles();
+        network.leave();
+        throw error;
+      }
+    },
+  };
+}
+
+/** False if the path has gone. */
+function openHandle(path: string, handles: number[]): boolean {
+  try {
+    handles.push(openSync(onDisk(path), handleOnly | constants.O_NOFOLLOW));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return false;
+    throw error;
+  }
+  const opened = `/proc/self/fd/${handles.at(-1)}`;
+  if (realOf(opened) !== path) throw new Failure('sandbox_failed', `${path.toWellFormed()} was moved meanwhile`);
+  return true;
+}
+
+function firstProcessIn(info: string): number | undefined {
+  return Number(/"child-pid": (\d+)/.exec(info)?.[1]) || undefined;
+}

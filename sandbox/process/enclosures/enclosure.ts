@@ -1,0 +1,30 @@
+import type { Launch } from '../running/process-tree.ts';
+import type { PrivateFolders } from '../view/scratch.ts';
+
+/** What one command may touch. Every path is real, and the most specific entry wins. */
+export interface PathPlan {
+  /** Seen as `/tmp` and as the user's home, where the system can show a folder under another name. */
+  private: PrivateFolders;
+  userHome: string;
+  readable: readonly string[];
+  links: ReadonlyMap<string, string>;
+  writable: readonly string[];
+  frozen: readonly string[];
+  hidden: readonly string[];
+}
+
+export interface Order {
+  session: string;
+  /** For the shell that supervises the command. */
+  bash: string;
+  argv: readonly string[];
+  cwd: string;
+  env: Readonly<Record<string, string>>;
+  plan: PathPlan;
+}
+
+/** One way to keep a command and all that it starts together and, unless it is unfenced, within a plan. */
+export interface Enclosure {
+  prepare(order: Order): Promise<Launch>;
+  close(): void;
+}

@@ -1,0 +1,82 @@
+import type { HostPrograms } from '../host-programs.ts';
+import { FolderIndex } from './folder-index.ts';
+import { classifierFor, type Mark, type Territory } from './marks.ts';
+import { type Sighting, type Survey, surveyOf } from './survey.ts';
+import { Sweep, type Swept } from './sweep.ts';
+
+/** The guard's attention to one command. */
+export interface Vigil {
+  /** What was protected when the command started. */
+  survey: Survey;
+  /** Makes harmless what has appeared since. */
+  sweep(): Promise<Swept>;
+  end(): void;
+}
+
+/** Moving a folder aside uncovers what it holds. Only a command that is still at work can keep that up for long. */
+const mostRounds = 32;
+
+/** Finds what is protected before a command, and what has appeared after it. */
+export class Guard {
+  readonly #territory: Territory;
+  readonly #programs: HostPrograms;
+  readonly #index: FolderIndex<Mark>;
+  readonly #baselines = new Set<Map<string, Sighting>>();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(territory: Territory, programs: HostPrograms) {
+    this.#territory = territory;
+    this.#programs = programs;
+    this.#index = new FolderIndex(territory.roots, classifierFor(territory));
+  }
+
+  begin(): Promise<Vigil> {
+    return this.#inTurn(async () => {
+      const survey = await this.#survey();
+      const baseline = survey.barred;
+      this.#baselines.add(baseline);
+      return {
+        survey,
+        sweep: () => this.#inTurn(() => this.#sweep(baseline)),
+        end: () => this.#baselines.delete(baseline),
+      };
+    });
+  }
+
+  close(): void {
+    this.#index.close();
+  }
+
+  async #sweep(baseline: Map<string, Sighting>): Promise<Swept> {
+    const sweep = new Sweep(this.#territory, this.#programs);
+    const judged = new Set<string>();
+    for (let round = 1, changed = true; changed; round += 1) {
+      changed = false;
+      for (const now of (await this.#survey()).barred.values()) {
+        const before = baseline.get(now.path);
+        const key = `${now.path}\0${now.identity}`;
+        if (now.identity === before?.identity || judged.has(key)) continue;
+        judged.add(key);
+        if (round > mostRounds) sweep.warn(now.path, 'is protected, and keeps appearing');
+        else if (await sweep.judge(now, before?.unlistable ? undefined : before)) changed = true;
+      }
+    }
+    // Commands that started beside this one took its files for the user's. Those names are free to them now.
+    for (const other of this.#baselines) {
+      for (const { from } of sweep.moved) if (other !== baseline && !isRestored(other.get(from))) other.delete(from);
+    }
+    return sweep.report();
+  }
+
+  async #survey(): Promise<Survey> {
+    return surveyOf(await this.#index.marks(), this.#territory);
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+}
+
+const isRestored = (sighting: Sighting | undefined) => sighting?.type === 'link';

@@ -1,0 +1,80 @@
+import { readlinkSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { isWithin } from '../../../src/policy/path-glob.ts';
+import { gitRunFiles, hostRunFiles } from '../../../src/policy/protected-paths.ts';
+import { pointedTo, smallText } from './git-files.ts';
+import { freezesContents, type Mark, type Territory } from './marks.ts';
+import { onDisk, realOf, statsOf } from './raw-path.ts';
+
+/** A barred entry, with enough about it to tell later whether it is still the same one. */
+export interface Sighting extends Mark {
+  identity: string;
+  /** Where a link points, as written, or the text of a git config. */
+  content?: string;
+}
+
+/** What is protected in the writable roots at one moment. `frozen` and `hidden` are real paths. */
+export interface Survey {
+  frozen: string[];
+  hidden: string[];
+  sockets: string[];
+  barred: Map<string, Sighting>;
+}
+
+export const isGitConfig = ({ path, type }: Mark) => type === 'file' && /\/config(\.worktree)?$/i.test(path);
+
+export function surveyOf(marks: readonly Mark[], territory: Territory): Survey {
+  const { roots, fence } = territory;
+  const survey: Survey = {
+    frozen: roots.filter((root) => freezesContents(territory, root)),
+    hidden: roots.filter((root) => fence.hides(root)),
+    sockets: [],
+    barred: new Map(),
+  };
+  const isWritable = (path: string) => roots.some((root) => root !== path && isWithin(root, path));
+
+  for (const mark of marks) {
+    const stats = statsOf(mark.path);
+    const reached = reachedThrough(mark, territory);
+    const places = [...(stats && mark.type !== 'link' ? [mark.path] : []), ...reached.filter(isWritable)];
+    if (mark.hidden) survey.hidden.push(...places);
+    else if (mark.frozen) survey.frozen.push(...places);
+    else survey.sockets.push(mark.path);
+
+    if (mark.unlistable) survey.barred.set(mark.path, { ...mark, identity: 'unlistable' });
+    if (!stats || !mark.barred || isIdleGateway(mark, reached, territory)) continue;
+    const content = contentOf(mark);
+    const identity = [mark.type === 'link' ? content : stats.ino, ...reached].join('\0');
+    survey.barred.set(mark.path, { ...mark, identity, content });
+  }
+  return survey;
+}
+
+/** The real files that the host would use by way of a protected link or a `.git` file. */
+function reachedThrough({ path, type, hidden }: Mark, { freezes }: Territory): string[] {
+  const name = basename(path);
+  const under = (folder: string, names: readonly string[]) =>
+    names.flatMap((rest) => realOf(`${folder}/${rest}`) ?? []);
+  if (name.toLowerCase() === '.git' && !hidden) {
+    const folder = type === 'link' ? path : pointedTo(path);
+    return folder && (type === 'link' || !freezes(`${folder}/config`)) ? under(folder, gitRunFiles) : [];
+  }
+  if (type !== 'link') return [];
+  if (hidden || freezes(path)) return under(dirname(path), [name]);
+  const beyond = hostRunFiles.filter((entry) => dirname(entry) === name);
+  return under(dirname(path), beyond);
+}
+
+/** A link named like `.config` matters only once something protected lies beyond it. */
+function isIdleGateway({ path, type, hidden }: Mark, reached: string[], { freezes }: Territory): boolean {
+  return type === 'link' && !hidden && reached.length === 0 && !freezes(path) && !freezes(`${path}/-/config`);
+}
+
+function contentOf(mark: Mark): string | undefined {
+  if (isGitConfig(mark)) return smallText(mark.path);
+  try {
+    return mark.type === 'link' ? readlinkSync(onDisk(mark.path)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
