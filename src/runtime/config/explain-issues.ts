@@ -65,6 +65,6 @@ function fault(issue: z.core.$ZodIssue, written: unknown, section?: Section): st
     case 'too_big':
       return `is out of range. ${issue.message}.`;
     default:
-      return issue.message.endsWith('.') ? issue.message : `${issue.message}.`;
+      return `is not valid. ${issue.message.replace(/(?<![.?])$/, '.')}`;
   }
 }

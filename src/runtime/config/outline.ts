@@ -29,10 +29,22 @@ export function outline(): Section[] {
 }
 
 function sectionOf(name: string, header: string, table: Schema, single: boolean): Section {
-  const settings = Object.entries(table.properties as Record<string, Schema>).map(([key, schema]) => ({
+  return { name, header, single, settings: settingsOf(table) };
+}
+
+/** The properties of an object's JSON Schema. */
+export function settingsOf({ properties = {}, required = [] }: Schema): Setting[] {
+  return Object.entries(properties as Record<string, Schema>).map(([key, schema]) => ({
     key,
     schema,
-    required: table.required?.includes(key) ?? false,
+    required: required.includes(key),
   }));
-  return { name, header, single, settings };
+}
+
+/** A JSON Schema's type, in a few words. */
+export function typeOf(schema: Schema): string {
+  if (schema.enum) return schema.enum.map((choice) => JSON.stringify(choice)).join(', ');
+  if (schema.items) return `list of ${typeOf(schema.items as Schema)}`;
+  if (schema.properties) return `{ ${Object.keys(schema.properties).join(', ')} }`;
+  return String(schema.type);
 }

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { Failure } from '../../contract/failure.ts';
 import { type Level, levels } from '../../contract/policy.ts';
 import { families } from '../../tools/families.ts';
-import { expandTilde } from '../home.ts';
+import { rule } from './rule.ts';
+import { path, words } from './strings.ts';
 import { oneOf } from './suggest.ts';
 
 const otherSpellings = new Map<unknown, Level>([
@@ -12,8 +13,6 @@ const otherSpellings = new Map<unknown, Level>([
 ]);
 
 const level = z.preprocess((text) => otherSpellings.get(text) ?? text, z.enum(levels));
-const words = z.string().regex(/\S/, 'must not be empty');
-const path = words.overwrite(expandTilde);
 const secondsInAYear = 365 * 24 * 3600;
 
 export function parseLevel(text: string): Level {
@@ -33,19 +32,6 @@ const autonomy = z.strictObject({
   max_actions_per_hour: z.int().min(0).default(0).describe('Change and sensitive calls per session; 0 is no limit'),
 });
 
-const rule = z
-  .strictObject({
-    tool: words.optional().describe('The name of a tool'),
-    path: path.optional().describe('A glob, from the workspace'),
-    host: words.optional().describe('A host name'),
-    command: words.optional().describe('The leading words of a command'),
-    decision: z.enum(['allow', 'ask', 'deny']).describe('The strictest matching rule wins'),
-    reason: z.string().optional().describe('Shown to the model and to whoever is asked'),
-  })
-  .refine(({ tool, path, host, command }) => tool ?? path ?? host ?? command, {
-    error: 'matches nothing. Give it a tool, path, host or command',
-  });
-
 const workspace = z.strictObject({
   extra_roots: z.array(path).default([]).describe('More folders that tools may use'),
 });
@@ -58,7 +44,7 @@ const secret = z.preprocess(
       env: words.optional().describe('The environment variable that holds it'),
       hosts: z.array(words).default([]).describe('The only hosts that it may be sent to'),
     })
-    .refine(({ value, env }) => (value === undefined) !== (env === undefined), 'needs either a value or an env'),
+    .refine(({ value, env }) => (value === undefined) !== (env === undefined), 'Give it either a value or an env'),
 );
 
 type FamilySections = {

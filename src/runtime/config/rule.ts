@@ -1,0 +1,49 @@
+import { distance } from 'fastest-levenshtein';
+import * as z from 'zod';
+import type { Rule } from '../../contract/policy.ts';
+import { families } from '../../tools/families.ts';
+import { shellFamily } from '../../tools/shell/index.ts';
+import { path, words } from './strings.ts';
+
+export const rule = z
+  .strictObject({
+    tool: words.optional().describe('The name of a tool, or a glob of names'),
+    path: path.optional().describe('A glob, from the workspace'),
+    host: words
+      .regex(/^(\*|(\*\.)?[^\s/*:]+|\[?[\da-f]*(:[\da-f.]*){2,}\]?)$/i, 'Give a bare name, such as "example.com"')
+      .optional()
+      .describe('A host name, with its subdomains'),
+    command: words
+      .refine(isLeadingWords, 'Give only the leading words of one command, such as "git push", with no "*" or operator')
+      .optional()
+      .describe('The leading words of a command'),
+    decision: z.enum(['allow', 'ask', 'deny']).describe('The strictest matching rule wins'),
+    reason: z.string().optional().describe('Shown to the model, and to whoever is asked'),
+  })
+  .superRefine((written, context) => {
+    const message = whyIdle(written);
+    if (message) context.addIssue({ code: 'custom', message });
+  });
+
+function isLeadingWords(command: string): boolean {
+  return !/[|;&\n]|\*\s*$/.test(command.replace(/'[^']*'|"[^"]*"/g, 'quoted'));
+}
+
+/** A rule that can never match is a fault: whoever wrote it believes that it protects them. */
+function whyIdle({ tool, path, host, command, decision }: Rule): string | undefined {
+  if ((tool ?? path ?? host ?? command) === undefined) return 'Give it a tool, path, host or command to match';
+  if (decision === 'allow' && host && (path ?? command)) {
+    return 'A host is allowed apart from paths and commands. Give the host a rule of its own';
+  }
+  if (!tool || /[*?{[(]/.test(tool)) return undefined;
+
+  const family = families.find(({ tools }) => tools.some(({ name }) => name === tool));
+  if (family)
+    return family !== shellFamily && (command ?? host) ? `${tool} has no command or host to match` : undefined;
+
+  // Any other name may be that of a host's own tool, so only a slip of the pen is refused.
+  const slip = tool.startsWith('workspace') ? 2 : 0;
+  const names = families.flatMap(({ tools }) => tools.map(({ name }) => name));
+  const meant = names.find((name) => distance(name.toLowerCase(), tool.toLowerCase()) <= slip);
+  return meant && `There is no such tool. Did you mean "${meant}"?`;
+}
