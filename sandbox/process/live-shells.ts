@@ -88,7 +88,10 @@ export class LiveShells {
       return finished(`What the command left running was stopped. ${noRoom}`);
     }
     const processId = background.adopt(command);
-    return { ...finished(`What the command left running goes on as background process ${processId}.`), processId };
+    return {
+      ...finished(`What the command left running goes on as ${processId}, until workspace__stopProcess.`),
+      processId,
+    };
   }
 }
 

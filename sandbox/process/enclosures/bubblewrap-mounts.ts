@@ -15,9 +15,10 @@ interface Mount {
  * The arguments that build a plan's file system out of nothing. `handleFor` opens a path for bubblewrap and gives its
  * descriptor, or nothing if the path has gone: a name in a writable folder could become a link at the last moment.
  */
-export function mountArguments(plan: PathPlan, handleFor: (path: string) => number | undefined): string[] {
+export function mountsFor(plan: PathPlan, handleFor: (path: string) => number | undefined) {
   const hidden = outermost(plan.hidden);
   const isShown = (path: string) => !hidden.some((folder) => isWithin(folder, path));
+  const frozen = outermost(plan.frozen).filter(isShown);
   const bind = (source: string, target: string) => ({ target, args: ['--bind', source, target], writable: true });
   const freeze = (target: string): Mount[] => {
     const handle = handleFor(target);
@@ -33,18 +34,20 @@ export function mountArguments(plan: PathPlan, handleFor: (path: string) => numb
     ...(plan.userHome === '/' ? [] : [bind(plan.private.home, plan.userHome)]),
     ...parentsInPrivate(plan).map((target) => ({ target, args: ['--tmpfs', target], sealed: true })),
     ...plan.writable.map((root) => bind(root, root)),
-    ...outermost(plan.frozen).filter(isShown).flatMap(freeze),
+    ...frozen.flatMap(freeze),
     ...hidden.flatMap(cover),
   ].sort((a, b) => a.target.length - b.target.length);
 
   const pins = pinsOf(mounts);
   const wholeSystem = plan.writable.includes('/');
   const seals = [...mounts.filter(({ sealed }) => sealed).map(({ target }) => target), ...(wholeSystem ? [] : ['/'])];
-  return [
+  const args = [
     ...[...plan.links].flatMap(([link, target]) => ['--symlink', target, link]),
     ...mounts.flatMap((mount) => withPins(mount, pins.get(mount))),
     ...seals.flatMap((target) => ['--remount-ro', target]),
   ];
+  const pinned = [...pins.values()].flatMap((folders) => [...folders]);
+  return { args, protectedPoints: [...frozen, ...hidden, ...pinned] };
 }
 
 /** Both covers refuse to be read. An empty stand-in would look like the truth, and could be committed as such. */

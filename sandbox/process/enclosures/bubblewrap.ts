@@ -6,9 +6,10 @@ import type { HostPrograms } from '../host-programs.ts';
 import { handleOnly } from '../protection/move-aside.ts';
 import { onDisk, realOf } from '../protection/raw-path.ts';
 import { firstExtraDescriptor, signal } from '../running/process-tree.ts';
-import { supervised } from '../running/supervisor-script.ts';
-import { mountArguments } from './bubblewrap-mounts.ts';
+import { supervisor } from '../running/supervisor-script.ts';
+import { mountsFor } from './bubblewrap-mounts.ts';
 import type { Enclosure } from './enclosure.ts';
+import { mountsHold } from './mount-check.ts';
 import { SessionNetworks } from './session-networks.ts';
 import { systemCallFilter } from './system-call-filter.ts';
 
@@ -27,25 +28,28 @@ const infoDescriptor = firstExtraDescriptor + 2;
 export function bubblewrap(programs: HostPrograms): Enclosure {
   const networks = new SessionNetworks(programs);
   return {
+    slowToPutUp: true,
     close: () => networks.close(),
-    async prepare({ session, bash, argv, cwd, env, plan }) {
+    async prepare({ session, env, plan }, bash) {
       const filter = systemCallFilter();
       const network = await networks.join(session);
       const handles: number[] = [];
       const closeHandles = () => handles.splice(0).map((handle) => closeSync(handle));
       try {
         const variables = Object.entries({ ...env, HOME: plan.userHome, TMPDIR: '/tmp' });
+        const mounts = mountsFor(plan, (path) =>
+          openHandle(path, handles) ? infoDescriptor + handles.length : undefined,
+        );
         // These go through a pipe, which keeps variables from `ps` and from the programs that run outside.
         const options = [
           ...isolation,
-          ...mountArguments(plan, (path) => (openHandle(path, handles) ? infoDescriptor + handles.length : undefined)),
+          ...mounts.args,
           ...variables.flatMap((variable) => ['--setenv', ...variable]),
-          ...['--chdir', cwd, '--seccomp', String(filterDescriptor), '--info-fd', String(infoDescriptor)],
+          ...['--seccomp', String(filterDescriptor), '--info-fd', String(infoDescriptor)],
         ];
-        const inside = supervised(bash, argv, { othersRemain: 'kill -0 -1' });
+        const inside = supervisor(bash, { othersRemain: 'kill -0 -1' });
         return {
           argv: [...network.prefix, programs.find('bwrap'), '--args', String(argumentsDescriptor), ...inside],
-          cwd: '/',
           env: {},
           descriptors: ['pipe', 'pipe', 'pipe', ...handles],
           steer(child) {
@@ -59,7 +63,12 @@ export function bubblewrap(programs: HostPrograms): Enclosure {
             optionsPipe.on('error', () => {}).end(onDisk(`${options.join('\0')}\0`));
             // Bubblewrap outlasts process 1, which outlasts the rest. So once it has ended, nothing is left.
             const first = text(infoPipe).then(firstProcessIn, () => undefined);
-            return { group: first, kill: async () => signal((await first) ?? child.pid, 'SIGKILL') };
+            return {
+              group: first,
+              kill: async () => signal((await first) ?? child.pid, 'SIGKILL'),
+              isIntact: async () =>
+                mountsHold((await first) ?? 0, mounts.protectedPoints, [...plan.readable, ...plan.writable]),
+            };
           },
           release() {
             closeHandles();

@@ -15,16 +15,14 @@ export interface PathPlan {
 
 export interface Order {
   session: string;
-  /** For the shell that supervises the command. */
-  bash: string;
-  argv: readonly string[];
-  cwd: string;
   env: Readonly<Record<string, string>>;
   plan: PathPlan;
 }
 
 /** One way to keep a command and all that it starts together and, unless it is unfenced, within a plan. */
 export interface Enclosure {
-  prepare(order: Order): Promise<Launch>;
+  /** Worth preparing ahead. Its launches can then tell whether they are still intact. */
+  slowToPutUp?: true;
+  prepare(order: Order, bash: string): Promise<Launch>;
   close(): void;
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Launch } from '../running/process-tree.ts';
-import { supervised } from '../running/supervisor-script.ts';
+import { supervisor } from '../running/supervisor-script.ts';
 import type { Enclosure, Order } from './enclosure.ts';
 
 /** Prints the ids of the processes that carry the mark in `$mark`. */
@@ -13,7 +13,7 @@ const marked =
  * Holds a tree together without a namespace. Its members share a process group, and inherit a mark that finds those
  * who leave the group. A watchdog kills both sets when the status channel closes, as it does if the runtime is killed.
  */
-export function processGroup({ bash, argv, cwd, env }: Order): Launch {
+export function processGroup(bash: string, env: Order['env'], wrapper?: readonly string[]): Launch {
   const mark = randomUUID();
   const prelude = `
     mark=${mark}
@@ -26,12 +26,12 @@ export function processGroup({ bash, argv, cwd, env }: Order): Launch {
       kill -9 0
     ) >/dev/null 4>&- &`;
   return {
-    argv: supervised(bash, argv, {
+    argv: supervisor(bash, {
+      wrapper,
       prelude,
       assignments: 'TOOLWARDEN_COMMAND=$mark',
       othersRemain: '[ -n "$(marked)" ]',
     }),
-    cwd,
     env,
     descriptors: [],
     steer: (child, status) => ({ group: Promise.resolve(child.pid), kill: async () => void status.end() }),
@@ -40,6 +40,6 @@ export function processGroup({ bash, argv, cwd, env }: Order): Launch {
 }
 
 export const unfenced = (): Enclosure => ({
-  prepare: async (order) => processGroup({ ...order, env: { ...order.env, TMPDIR: order.plan.private.temp } }),
+  prepare: async ({ env, plan }, bash) => processGroup(bash, { ...env, TMPDIR: plan.private.temp }),
   close() {},
 });

@@ -54,15 +54,11 @@ export function seatbelt(): Enclosure {
   const furnished = new Set<string>();
   return {
     close() {},
-    async prepare(order) {
-      const { argv, env, plan } = order;
+    async prepare({ env, plan }, bash) {
       if (!furnished.has(plan.private.home)) linkToolchains(plan);
       furnished.add(plan.private.home);
-      return processGroup({
-        ...order,
-        argv: ['/usr/bin/sandbox-exec', '-p', seatbeltProfile(plan), ...argv],
-        env: { ...env, HOME: plan.private.home, TMPDIR: plan.private.temp },
-      });
+      const inside = { ...env, HOME: plan.private.home, TMPDIR: plan.private.temp };
+      return processGroup(bash, inside, ['/usr/bin/sandbox-exec', '-p', seatbeltProfile(plan)]);
     },
   };
 }

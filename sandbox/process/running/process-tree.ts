@@ -10,7 +10,6 @@ import { atMost } from './waiting.ts';
 /** How to start one tree of processes, and how to end it. */
 export interface Launch {
   argv: string[];
-  cwd: string;
   env: Readonly<Record<string, string>>;
   /** Passed on from `firstExtraDescriptor` up. */
   descriptors: ('pipe' | number)[];
@@ -23,6 +22,7 @@ interface Controls {
   /** The process group that is asked to end before it is killed. */
   group: Promise<number | undefined>;
   kill(): Promise<void>;
+  isIntact?(): Promise<boolean>;
 }
 
 const statusDescriptor = 3;
@@ -42,8 +42,8 @@ export function signal(id: number | undefined, name: NodeJS.Signals): void {
 export class ProcessTree {
   readonly stdout = new KeptOutput();
   readonly stderr = new KeptOutput();
-  /** False if the enclosure could not be put up, and so nothing ran. `stderr` then says why. */
-  readonly started: Promise<boolean>;
+  /** False if the enclosure could not be put up. `stderr` then says why. */
+  readonly ready: Promise<boolean>;
   /** The command itself has ended and its output is in, but something that it started is still running. */
   readonly lingering: Promise<void>;
   /** Nothing is left, and all output is in. */
@@ -52,13 +52,16 @@ export class ProcessTree {
   onOutput = () => {};
   readonly #handles: { ref(): unknown; unref(): unknown }[];
   readonly #controls: Controls;
+  readonly #orders: Socket;
+  readonly #started: Promise<boolean>;
   #alive = true;
 
   constructor(launch: Launch, pipes: [Pipe, Pipe]) {
     const child = spawnWith(launch, pipes);
     const status = child.stdio[statusDescriptor] as Socket;
     const readers = pipes.map(({ reader }) => reader);
-    this.#handles = [child, status, ...readers];
+    this.#orders = (child.stdin as Socket).on('error', () => {});
+    this.#handles = [child, ...(child.stdio.filter(Boolean) as Socket[]), ...readers];
     this.#controls = launch.steer(child, status);
     this.#keep(pipes[0], this.stdout);
     this.#keep(pipes[1], this.stderr);
@@ -75,8 +78,21 @@ export class ProcessTree {
     });
     status.on('error', () => {});
     this.gone = this.#watch(child, status, readers).finally(() => launch.release());
-    this.started = Promise.race([heard('started').then(() => true), this.gone.then(() => false)]);
+    const reached = (word: string) => Promise.race([heard(word).then(() => true), this.gone.then(() => false)]);
+    this.ready = reached('ready');
+    this.#started = reached('started');
     this.lingering = heard('lingering').then(() => nextTurn());
+  }
+
+  /** Hands over the one command that this tree will run. False if it did not start. */
+  run(line: string, cwd: string): Promise<boolean> {
+    this.#orders.end(`${cwd}\0${line}\0`);
+    return this.#started;
+  }
+
+  /** Whether a tree that has waited for its command is still enclosed as planned. */
+  async isIntact(): Promise<boolean> {
+    return (await this.ready) && (await this.#controls.isIntact?.()) === true && this.#alive;
   }
 
   /** Whether the tree keeps this Node process from ending. */
@@ -86,6 +102,7 @@ export class ProcessTree {
 
   async kill(): Promise<void> {
     this.hold(true);
+    this.#orders.destroy();
     const group = await this.#controls.group;
     if (group && this.#alive) signal(-group, 'SIGTERM');
     await atMost(graceMs, this.gone);
@@ -118,15 +135,15 @@ export class ProcessTree {
   }
 }
 
-function spawnWith({ argv: [program = '', ...args], cwd, env, descriptors, release }: Launch, pipes: Pipe[]) {
+function spawnWith({ argv: [program = '', ...args], env, descriptors, release }: Launch, pipes: Pipe[]) {
   const writers = pipes.map(({ writer }) => writer);
   try {
     // A session of its own leaves it no terminal to read from or to type into.
     const child = spawn(program, args, {
-      cwd,
+      cwd: '/',
       env,
       detached: true,
-      stdio: ['ignore', ...writers, 'pipe', ...descriptors],
+      stdio: ['pipe', ...writers, 'pipe', ...descriptors],
     });
     if (child.stdio?.[statusDescriptor]) return child;
     child.on('error', () => {});

@@ -5,27 +5,40 @@ export interface Supervision {
   prelude?: string;
   /** Variables for the command alone. */
   assignments?: string;
+  /** A program that the command's shell is run through. */
+  wrapper?: readonly string[];
 }
 
+/** Whatever its variables and its stdin are, bash then reads no file of commands. */
+const plain = ['--norc', '-p', '-c'];
+
+/** The command's own shell. Its folder and its text come on stdin, which has no limit on length and is then closed. */
+const commandScript = [
+  'set +p',
+  `IFS= read -rd '' _folder && IFS= read -rd '' _command && cd -- "$_folder" && echo started >&3 || exit`,
+  'unset _folder OLDPWD',
+  'exec </dev/null 3>&-',
+  'eval -- "$_command"',
+].join('; ');
+
 /**
- * Wraps a command in a shell that reports on descriptor 3, and then stays for as long as anything that the command
- * left behind. If the runtime has died meanwhile, the first report fails and the command never starts.
+ * A shell that reports on descriptor 3, runs one command, and then stays for as long as anything that the command left
+ * behind. If the runtime has died meanwhile, a report fails and the command never starts.
  *
  * It first closes whatever else it inherited: a file or socket that the host has left open would lead past the fence.
  */
-export function supervised(bash: string, argv: readonly string[], supervision: Supervision): string[] {
-  const { othersRemain, prelude = '', assignments = '' } = supervision;
+export function supervisor(bash: string, supervision: Supervision): string[] {
+  const { othersRemain, prelude = '', assignments = '', wrapper = [] } = supervision;
   const script = `
     exec 4>&2 2>/dev/null
+    echo ready >&3 || exit
     for open in /dev/fd/*; do case \${open##*/} in [0-4] | '*') ;; *) eval "exec \${open##*/}>&-" ;; esac; done
     ${prelude}
-    echo started >&3 || exit
-    (${assignments} exec "$@" 2>&4 3>&- 4>&-)
+    (${assignments} exec "$@" 2>&4 4>&-)
     code=$?
     echo "exited $code" >&3
     pause=0.02
     while ${othersRemain}; do command -p sleep $pause; echo lingering >&3; pause=0.25; done
     exit $code`;
-  // With -p, no variable can make this shell read a file of commands.
-  return [bash, '-p', '-c', script, 'supervisor', ...argv];
+  return [bash, ...plain, script, 'supervisor', ...wrapper, bash, ...plain, commandScript, 'bash'];
 }
