@@ -41,7 +41,7 @@ export class Launcher {
     const territory = territoryOf(fence, repositoryOf(fence.bounds.workspace));
     this.#fence = fence;
     const programs = hostPrograms(process.env.PATH ?? '', territory.roots);
-    this.#guard = new Guard(territory, programs);
+    this.#guard = new Guard(territory, programs, home);
     this.#scratch = new Scratch(home, programs);
     this.#starter = new Starter(programs, this.#scratch.folder);
     this.#homeFiles = gitIdentity(fence, programs, process.env);
@@ -68,7 +68,7 @@ export class Launcher {
       const plan = { ...this.#basePlan, private: folders, frozen, hidden: allHidden };
       const explain = kind === 'sandbox' ? explainer(plan, cwd, this.#fence) : () => [];
       const tree = await this.#starter.start({ session, env: this.#env, plan }, { line, cwd, signal });
-      const notes = wantsHosts && kind === 'sandbox' ? [noNetwork] : [];
+      const notes = [...vigil.overdue, ...(wantsHosts && kind === 'sandbox' ? [noNetwork] : [])];
       return new Command({ line, tree, vigil, explain, notes });
     } catch (error) {
       beginning.then(

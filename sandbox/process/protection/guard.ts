@@ -1,6 +1,8 @@
 import type { HostPrograms } from '../host-programs.ts';
 import { FolderIndex } from './folder-index.ts';
 import { classifierFor, type Mark, type Territory } from './marks.ts';
+import { PendingSweeps } from './pending-sweeps.ts';
+import { statsOf } from './raw-path.ts';
 import { type Sighting, type Survey, surveyOf } from './survey.ts';
 import { Sweep, type Swept } from './sweep.ts';
 
@@ -8,6 +10,8 @@ import { Sweep, type Swept } from './sweep.ts';
 export interface Vigil {
   /** What was protected when the command started. */
   survey: Survey;
+  /** What was done first about commands whose runtime was killed. */
+  overdue: string[];
   /** Makes harmless what has appeared since. */
   sweep(): Promise<Swept>;
   end(): void;
@@ -21,10 +25,12 @@ export class Guard {
   readonly #territory: Territory;
   readonly #programs: HostPrograms;
   readonly #index: FolderIndex<Mark>;
+  readonly #pending: PendingSweeps;
   readonly #baselines = new Set<Map<string, Sighting>>();
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(territory: Territory, programs: HostPrograms) {
+  constructor(territory: Territory, programs: HostPrograms, home: string) {
+    this.#pending = new PendingSweeps(home, territory.roots);
     this.#territory = territory;
     this.#programs = programs;
     this.#index = new FolderIndex(territory.roots, classifierFor(territory));
@@ -32,13 +38,19 @@ export class Guard {
 
   begin(): Promise<Vigil> {
     return this.#inTurn(async () => {
+      const overdue = await this.#sweepAbandoned();
       const survey = await this.#survey();
       const baseline = survey.barred;
+      const strikeOff = this.#pending.add(baseline);
       this.#baselines.add(baseline);
       return {
         survey,
+        overdue,
         sweep: () => this.#inTurn(() => this.#sweep(baseline)),
-        end: () => this.#baselines.delete(baseline),
+        end: () => {
+          this.#baselines.delete(baseline);
+          strikeOff();
+        },
       };
     });
   }
@@ -47,7 +59,17 @@ export class Guard {
     this.#index.close();
   }
 
-  async #sweep(baseline: Map<string, Sighting>): Promise<Swept> {
+  async #sweepAbandoned(): Promise<string[]> {
+    const overdue: string[] = [];
+    for (const { baseline, until, settle } of this.#pending.abandoned()) {
+      const { notes } = await this.#sweep(baseline, until);
+      overdue.push(...notes.map((note) => `About an earlier command, which was interrupted: ${note}`));
+      settle();
+    }
+    return overdue;
+  }
+
+  async #sweep(baseline: Map<string, Sighting>, until = Infinity): Promise<Swept> {
     const sweep = new Sweep(this.#territory, this.#programs);
     const judged = new Set<string>();
     for (let round = 1, changed = true; changed; round += 1) {
@@ -57,6 +79,7 @@ export class Guard {
         const key = `${now.path}\0${now.identity}`;
         if (now.identity === before?.identity || judged.has(key)) continue;
         judged.add(key);
+        if ((statsOf(now.path)?.ctimeMs ?? 0) > until) continue;
         if (round > mostRounds) sweep.warn(now.path, 'is protected, and keeps appearing');
         else if (await sweep.judge(now, before?.unlistable ? undefined : before)) changed = true;
       }

@@ -1,9 +1,8 @@
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
-import { codeOf } from '../../../src/contract/failure.ts';
 import type { HostPrograms } from '../host-programs.ts';
+import { isAbandoned, ownedName } from '../owner.ts';
 
 /** One session's own folders, as the host names them. */
 export interface PrivateFolders {
@@ -26,7 +25,8 @@ export class Scratch {
         .filter(isAbandoned)
         .map((name) => this.#remove(join(parent, name))),
     );
-    this.folder = realpathSync(mkdtempSync(join(parent, `${process.pid}@${hostname()}-`)));
+    this.folder = join(realpathSync(parent), ownedName());
+    mkdirSync(this.folder, { mode: 0o700 });
   }
 
   privateFolders(homeFiles: Record<string, string>): PrivateFolders {
@@ -53,16 +53,5 @@ export class Scratch {
     await remove()
       .catch(() => unlock().then(remove))
       .catch(() => {});
-  }
-}
-
-function isAbandoned(name: string): boolean {
-  const [, pid, host] = /^(\d+)@(.*)-\w{6}$/.exec(name) ?? [];
-  if (host !== hostname()) return false;
-  try {
-    process.kill(Number(pid), 0);
-    return false;
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
   }
 }
