@@ -24,6 +24,7 @@ export function mountsFor(plan: PathPlan, handleFor: (path: string) => number | 
     const handle = handleFor(target);
     return handle === undefined ? [] : [{ target, args: ['--ro-bind-fd', String(handle), target] }];
   };
+  const homeIsShown = plan.userHome === '/' || plan.writable.some((root) => isWithin(root, plan.userHome));
 
   const mounts: Mount[] = [
     ...plan.readable.map((target) => ({ target, args: ['--ro-bind-try', target, target] })),
@@ -31,7 +32,7 @@ export function mountsFor(plan: PathPlan, handleFor: (path: string) => number | 
     { target: '/proc', args: ['--proc', '/proc'], sealed: true },
     { target: '/dev', args: ['--dev', '/dev'] },
     bind(plan.private.temp, '/tmp'),
-    ...(plan.userHome === '/' ? [] : [bind(plan.private.home, plan.userHome)]),
+    ...(homeIsShown ? [] : [bind(plan.private.home, plan.userHome)]),
     ...parentsInPrivate(plan).map((target) => ({ target, args: ['--tmpfs', target], sealed: true })),
     ...plan.writable.map((root) => bind(root, root)),
     ...frozen.flatMap(freeze),

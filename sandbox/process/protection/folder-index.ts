@@ -5,8 +5,10 @@ import { FolderWatches } from './folder-watches.ts';
 import { type EntryType, entriesOf, onDisk, statsOf } from './raw-path.ts';
 
 export interface Classifier<Mark> {
-  /** Judges the entries of one folder. Without a judge, the folder is not looked into. */
-  inside(folder: string): ((path: string, type: EntryType) => Mark | undefined) | undefined;
+  /** Whether to leave a folder unlisted. */
+  skips(folder: string): boolean;
+  /** Judges the entries of one folder, which holds these names. */
+  inside(folder: string, names: readonly string[]): (path: string, type: EntryType) => Mark | undefined;
   /** For a folder that is there but cannot be listed. */
   unlistable(folder: string): Mark;
 }
@@ -79,15 +81,19 @@ export class FolderIndex<Mark> {
   }
 
   #read(folder: string): { listing: Listing; marks: Mark[] } {
-    const judge = this.#classifier.inside(folder);
     const listing: Listing = { folders: [] };
     const marks: Mark[] = [];
     this.#unwatched.add(folder);
     try {
       const stats = lstatSync(onDisk(folder));
-      if (!judge || !stats.isDirectory()) return { listing, marks };
+      if (this.#classifier.skips(folder) || !stats.isDirectory()) return { listing, marks };
       const watched = this.#watches.add(folder, stats.dev);
-      for (const { name, type } of entriesOf(folder)) {
+      const entries = entriesOf(folder);
+      const judge = this.#classifier.inside(
+        folder,
+        entries.map(({ name }) => name),
+      );
+      for (const { name, type } of entries) {
         const path = folder === '/' ? `/${name}` : `${folder}/${name}`;
         const mark = judge(path, type);
         if (mark) marks.push(mark);

@@ -1,4 +1,5 @@
 import { type FSWatcher, readFileSync, statfsSync, watch } from 'node:fs';
+import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { onDisk } from './raw-path.ts';
 
@@ -53,8 +54,8 @@ export class FolderWatches {
 
   #hear(folder: string, event: string, name: string | null): void {
     this.#events += 1;
-    if (event !== 'rename') return;
-    this.#changed.add(folder);
+    // A change to the folder itself, such as to its mode, comes under its own name.
+    if (event === 'rename' || name === basename(folder)) this.#changed.add(folder);
     // A folder that is replaced while some process is in it hears nothing itself.
     const child = `${folder}/${name}`;
     if (this.#watchers.has(child)) this.#changed.add(child);

@@ -13,7 +13,7 @@ const harmlessKeys = [
   /^core\.(sparsecheckout|sparsecheckoutcone|sharedrepository|preloadindex|commitgraph|multipackindex)$/,
   /^extensions\.(objectformat|refstorage|worktreeconfig|partialclone|relativeworktrees)$/,
   /^(user|author|committer)\.(name|email|signingkey|useconfigonly)$/,
-  /^(advice|color|column|feature|fetch|i18n|index|init|log|pack|push|rebase|rerere|status)\.(?!templatedir$)[^.]+$/,
+  /^(advice|color|column|feature|fetch|i18n|index|init|log|pack|push|rebase|rerere|status)\.(?!templatedir|instructionformat)[^.]+$/,
   /^(commit|tag)\.(gpgsign|verbose|sort)$/,
   /^pull\.(rebase|ff)$/,
   /^merge\.(ff|conflictstyle|renames|log)$/,

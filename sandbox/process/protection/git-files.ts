@@ -1,8 +1,20 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { onDisk, realOf } from './raw-path.ts';
+import { gitRunFiles } from '../../../src/policy/protected-paths.ts';
+import { type EntryType, onDisk, realOf } from './raw-path.ts';
 
 const largestFile = 1024 * 1024;
+
+/** Git takes any folder with these names in it for a repository, whatever the folder is called. */
+export function looksLikeRepository(names: readonly string[]): boolean {
+  const has = (wanted: string) => names.some((name) => name.length === wanted.length && name.toLowerCase() === wanted);
+  return has('head') && (has('commondir') || (has('objects') && has('refs')));
+}
+
+/** Whether an entry of a repository's folder can make git run a program. */
+export function steersGit(name: string, type: EntryType): boolean {
+  return gitRunFiles.some((file) => file === name.toLowerCase() && (type !== 'folder' || file === 'hooks'));
+}
 
 /** Reads a file that a command may have made: not through a link, and not if it is a pipe or huge. */
 export function smallText(path: string): string | undefined {

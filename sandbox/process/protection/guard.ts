@@ -74,14 +74,17 @@ export class Guard {
     const judged = new Set<string>();
     for (let round = 1, changed = true; changed; round += 1) {
       changed = false;
-      for (const now of (await this.#survey()).barred.values()) {
-        const before = baseline.get(now.path);
+      const found = [...(await this.#survey()).barred];
+      // A locked folder is opened before anything about it is judged.
+      found.sort(([, a], [, b]) => Number(b.unlistable ?? 0) - Number(a.unlistable ?? 0));
+      for (const [place, now] of found) {
+        const before = baseline.get(place);
         const key = `${now.path}\0${now.identity}`;
         if (now.identity === before?.identity || judged.has(key)) continue;
         judged.add(key);
         if ((statsOf(now.path)?.ctimeMs ?? 0) > until) continue;
         if (round > mostRounds) sweep.warn(now.path, 'is protected, and keeps appearing');
-        else if (await sweep.judge(now, before?.unlistable ? undefined : before)) changed = true;
+        else if (await sweep.judge(now, before)) changed = true;
       }
     }
     // Commands that started beside this one took its files for the user's. Those names are free to them now.

@@ -3,6 +3,7 @@ import type { Fence } from '../../../src/policy/fence.ts';
 import { isWithin } from '../../../src/policy/path-glob.ts';
 import { hostRunFiles, runsOnHost } from '../../../src/policy/protected-paths.ts';
 import type { Classifier } from './folder-index.ts';
+import { looksLikeRepository, steersGit } from './git-files.ts';
 import type { EntryType } from './raw-path.ts';
 
 /** An entry in a writable root that commands cannot be left alone with. */
@@ -13,6 +14,8 @@ export interface Mark {
   frozen?: boolean;
   /** A command may not create it. False where a protected folder around it is judged instead. */
   barred?: boolean;
+  /** A link that is protected only for what may lie beyond it, as `.config` is. */
+  gateway?: boolean;
   unlistable?: boolean;
 }
 
@@ -56,8 +59,14 @@ export const freezesContents = ({ freezes }: Territory, folder: string) => freez
 export function classifierFor(territory: Territory): Classifier<Mark> {
   const { fence, roots, freezes } = territory;
   const { own, userHome } = fence.bounds;
-  const gateways = new Set(hostRunFiles.filter((entry) => entry.includes('/')).map((entry) => dirname(entry)));
-  const isGateway = (link: string) => gateways.has(basename(link)) || freezes(`${link}/-/config`);
+  const gateways = new Set(
+    hostRunFiles.filter((entry) => entry.includes('/')).map((entry) => dirname(entry).toLowerCase()),
+  );
+  const isFrozen = (path: string, type: EntryType) => {
+    if (type === 'folder') return freezesContents(territory, path);
+    // In a git folder, a link can stand in for a submodule's folder.
+    return freezes(path) || (type === 'link' && freezes(`${path}/-/config`));
+  };
 
   // A made-up `.ssh` is inert in a project, but not in the user's home.
   const homeIsWritable = roots.some((root) => isWithin(root, userHome));
@@ -66,15 +75,18 @@ export function classifierFor(territory: Territory): Classifier<Mark> {
 
   return {
     unlistable: (path) => ({ path, type: 'folder', hidden: true, unlistable: true }),
-    inside(folder) {
-      if (own.includes(folder) || kernelFolders.includes(folder)) return undefined;
+    skips: (folder) => own.includes(folder) || kernelFolders.includes(folder),
+    inside(folder, names) {
+      const inRepository = looksLikeRepository(names);
       const inHidden = fence.hides(folder);
       const inFrozen = freezesContents(territory, folder);
       return (path, type) => {
         const hidden = !inHidden && fence.hides(path);
         if (inFrozen) return hidden || type === 'link' ? { path, type, hidden, frozen: true } : undefined;
-        const frozen =
-          type === 'folder' ? freezesContents(territory, path) : freezes(path) || (type === 'link' && isGateway(path));
+        const frozen = isFrozen(path, type) || (inRepository && steersGit(basename(path), type));
+        if (!hidden && !frozen && type === 'link' && gateways.has(basename(path).toLowerCase())) {
+          return { path, type, frozen: true, barred: true, gateway: true };
+        }
         if (!hidden && !frozen && type !== 'socket') return undefined;
         return { path, type, hidden, frozen, barred: frozen || (hidden && takesEffect(path)) };
       };

@@ -18,6 +18,7 @@ export interface Survey {
   frozen: string[];
   hidden: string[];
   sockets: string[];
+  /** By path. The contents of a folder that cannot be listed go by its path and a slash. */
   barred: Map<string, Sighting>;
 }
 
@@ -41,8 +42,8 @@ export function surveyOf(marks: readonly Mark[], territory: Territory): Survey {
     else if (mark.frozen) survey.frozen.push(...places);
     else survey.sockets.push(mark.path);
 
-    if (mark.unlistable) survey.barred.set(mark.path, { ...mark, identity: 'unlistable' });
-    if (!stats || !mark.barred || isIdleGateway(mark, reached, territory)) continue;
+    if (mark.unlistable) survey.barred.set(`${mark.path}/`, { ...mark, identity: 'unlistable' });
+    if (!stats || !mark.barred || (mark.gateway && reached.length === 0)) continue;
     const content = contentOf(mark);
     const identity = [mark.type === 'link' ? content : stats.ino, ...reached].join('\0');
     survey.barred.set(mark.path, { ...mark, identity, content });
@@ -51,7 +52,7 @@ export function surveyOf(marks: readonly Mark[], territory: Territory): Survey {
 }
 
 /** The real files that the host would use by way of a protected link or a `.git` file. */
-function reachedThrough({ path, type, hidden }: Mark, { freezes }: Territory): string[] {
+function reachedThrough({ path, type, hidden, gateway }: Mark, { freezes }: Territory): string[] {
   const name = basename(path);
   const under = (folder: string, names: readonly string[]) =>
     names.flatMap((rest) => realOf(`${folder}/${rest}`) ?? []);
@@ -60,14 +61,14 @@ function reachedThrough({ path, type, hidden }: Mark, { freezes }: Territory): s
     return folder && (type === 'link' || !freezes(`${folder}/config`)) ? under(folder, gitRunFiles) : [];
   }
   if (type !== 'link') return [];
-  if (hidden || freezes(path)) return under(dirname(path), [name]);
-  const beyond = hostRunFiles.filter((entry) => dirname(entry) === name);
-  return under(dirname(path), beyond);
-}
-
-/** A link named like `.config` matters only once something protected lies beyond it. */
-function isIdleGateway({ path, type, hidden }: Mark, reached: string[], { freezes }: Territory): boolean {
-  return type === 'link' && !hidden && reached.length === 0 && !freezes(path) && !freezes(`${path}/-/config`);
+  // A link in place of a submodule's folder leads to more than protected files, and git must write to the rest.
+  if (!freezes(path) && freezes(`${path}/-/config`)) return under(path, gitRunFiles);
+  if (!gateway) return under(dirname(path), [name]);
+  const beyond = hostRunFiles.filter((entry) => dirname(entry).toLowerCase() === name.toLowerCase());
+  return under(
+    path,
+    beyond.map((entry) => basename(entry)),
+  );
 }
 
 function contentOf(mark: Mark): string | undefined {

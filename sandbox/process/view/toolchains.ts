@@ -26,6 +26,9 @@ const managers = [
 /** What a `bin` folder's programs need from beside it. The rest may be a project or the user's data. */
 const besideBin = ['lib', 'lib64', 'libexec', 'include', 'pyvenv.cfg'];
 
+/** Never on PATH, but a project's virtual environment links to it. */
+const uvPythons = '.local/share/uv/python';
+
 /** Variables that name an installation outright. */
 export const installationVariables = ['RUSTUP_HOME', 'PYENV_ROOT', 'RBENV_ROOT', 'JAVA_HOME', 'GOROOT', 'CONDA_PREFIX'];
 
@@ -50,7 +53,7 @@ export function toolchainsOf(folders: readonly string[], userHome: string, env: 
 
   const needed = folders.flatMap((folder) => [...installationOf(folder), ...linkedFrom(folder, 2)]);
   const named = installationVariables.flatMap((name) => env[name] || []);
-  return [...new Set([...needed, ...named])].flatMap((path) => realOf(path) ?? []);
+  return [...new Set([...needed, ...named, join(userHome, uvPythons)])].flatMap((path) => realOf(path) ?? []);
 }
 
 function linksIn(folder: string): string[] {
