@@ -36,8 +36,11 @@ export function diskStore(signal: AbortSignal): Store {
       const folder = (intent === 'write' ? pinOrMakeFolder : pinFolder)(dirname(path));
       try {
         const entry = folder.at(basename(path));
+        const existing = statsOf(entry);
+        // Before any draft is made: beside the workspace's own folder, it would lie outside the fence.
+        if (existing?.isDirectory()) throw fault('EISDIR');
         // The new content of a private file must not be open to others even while it is a draft.
-        const draft = await claimDraft(folder, basename(path), statsOf(entry) ? 0o600 : 0o666, signal);
+        const draft = await claimDraft(folder, basename(path), existing ? 0o600 : 0o666, signal);
         try {
           await commit(entry, draft, plan, signal);
         } finally {
@@ -62,7 +65,8 @@ export function openToChange(entry: string): OpenFile | undefined {
 async function commit(entry: string, draft: Draft, plan: Plan, signal: AbortSignal): Promise<void> {
   const current = openToChange(entry);
   try {
-    const { bytes, append } = await plan(current);
+    const { bytes, append, idle } = await plan(current);
+    if (idle) return;
     signal.throwIfAborted();
     // In place, so that a program that has the file open, as with a log, loses nothing. But the other names of a
     // hard-linked file may lie outside the fence, so that one is replaced.

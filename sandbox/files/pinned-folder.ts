@@ -1,5 +1,6 @@
 import { closeSync, constants, mkdirSync, openSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { Failure } from '../../src/contract/failure.ts';
 import { fault, unlessMissing } from './explain.ts';
 
 /** A folder that was at its real path when it was opened. On Linux, no link put there later can redirect it. */
@@ -27,13 +28,11 @@ export function pinFolder(path: string): PinnedFolder {
   // A path through /proc starts from the open folder itself, which gives us the `openat` family that Node lacks.
   const descriptor = openSync(path, linuxPathOnly | constants.O_DIRECTORY);
   const handle = `/proc/self/fd/${descriptor}`;
-  try {
-    if (readlinkSync(handle) !== path) throw fault('ELOOP');
-  } catch (error) {
-    closeSync(descriptor);
-    throw error;
-  }
-  return { at: (name) => `${handle}/${name}`, close: () => closeSync(descriptor) };
+  const opened = unlessMissing(() => readlinkSync(handle));
+  if (opened === path) return { at: (name) => `${handle}/${name}`, close: () => closeSync(descriptor) };
+  closeSync(descriptor);
+  if (opened !== undefined) throw fault('ELOOP');
+  throw new Failure('unavailable', 'The path fence needs /proc, which is not mounted. Ask the user to mount it.');
 }
 
 /** Makes the folder and its parents where they are missing, each inside a pinned parent. */

@@ -30,9 +30,10 @@ export async function planEdit(current: Source, plan: Planner, encoding?: string
   const splices = codec === unnamed ? advising(() => plan(text)) : plan(text);
   checkSplices(splices, text, codec);
   const bytes = applySplices(before, format.start, text, splices, codec);
+  checkFits(bytes.length);
   const supplied = [...new Set(splices.map((splice) => splice.text))].join('\n');
   const edited = { changes: splices.length, firstLine: splices[0] && lineCounter(text)(splices[0].start) };
-  return [{ bytes, supplied, encoding }, edited];
+  return [{ bytes, supplied, encoding, idle: bytes.equals(before) }, edited];
 }
 
 /** Text that is not ASCII cannot match until the encoding is known, which is the likely cause of a refusal. */
@@ -98,10 +99,11 @@ function applySplices(
 
 /** How many bytes at the start of `bytes` decode to `piece`. */
 function bytesFor(piece: string, bytes: Buffer, codec: Codec): number {
-  const usual = codec === utf8 ? Buffer.byteLength(piece) : codec.encode(piece).length;
+  if (codec === utf8 && !piece.includes('\ufffd')) return Buffer.byteLength(piece);
+  const usual = codec.encode(piece).length;
   const decoded = (length: number) => codec.decode(bytes.subarray(0, length));
-  if (!piece.includes('\ufffd') || decoded(usual) === piece) return usual;
-  // Invalid bytes do not encode back to their own length, so look for the last cut that gives no extra character.
+  if (decoded(usual) === piece) return usual;
+  // Invalid and private-use bytes do not encode back to their own length, so find the last cut that adds no character.
   const most = Math.min(bytes.length, 4 * piece.length);
   return firstWhere(most + 1, (length) => decoded(length).length > piece.length) - 1;
 }

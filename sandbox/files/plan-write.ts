@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { WriteOptions } from '../../src/contract/files.ts';
-import { withLineEnds } from '../../src/tools/files/lines.ts';
+import { lineEndMatcher } from '../../src/tools/files/lines.ts';
 import { codecNamed, encodeExactly, formatOf, headLength, unnamed, utf8 } from './codec.ts';
 import { fault } from './explain.ts';
 import { afterNewline } from './line-seek.ts';
@@ -41,5 +41,5 @@ async function continuing(current: Source, text: string, encoding?: string): Pro
   // The tail may start inside a character, but no line does.
   const lineStart = from === 0 ? 0 : afterNewline(tail, 0, codec.newline);
   const isLegacy = codec === utf8 && !encoding && start === 0 && lineStart !== -1 && !isUtf8(tail.subarray(lineStart));
-  return encodeExactly(isLegacy ? unnamed : codec, withLineEnds(text, ending, ending.length, ending.length));
+  return encodeExactly(isLegacy ? unnamed : codec, lineEndMatcher(ending)(text, ending.length, ending.length));
 }

@@ -5,6 +5,8 @@ export interface Change {
   /** The whole new content or, with `append`, what goes after the old. */
   bytes: Buffer;
   append?: boolean;
+  /** An edit that changes nothing, for which watchers and build tools need not be woken. */
+  idle?: boolean;
   /** The part that the call itself supplied. It can be shown where the file cannot. */
   supplied: string | Buffer;
   /** The encoding that the call named. */

@@ -13,7 +13,7 @@ const lineFlags = ['--line-number', '--no-heading', '--threads=1', '--max-column
 export async function grep(search: Walk, asked: ContentSearch): Promise<Page<LineMatch>> {
   const { folder: path, fence, context } = search;
   const isFolder = atEntry(path, (entry) => lstatSync(entry).isDirectory());
-  const tally = await (isFolder ? tallyFolder(search, queryFlags(asked)) : tallyFile(path, queryFlags(asked), context));
+  const tally = await (isFolder ? tallyFolder : tallyFile)(search, queryFlags(asked));
   const total = tally.counts.reduce((sum, { count }) => sum + count, 0);
   const [start, end] = boundsOf(asked, total);
 

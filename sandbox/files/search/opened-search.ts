@@ -1,8 +1,7 @@
-import { codeOf, Failure } from '../../../src/contract/failure.ts';
+import { codeOf } from '../../../src/contract/failure.ts';
 import type { TaskContext } from '../../workers/task.ts';
-import { headLength, isBinary } from '../codec.ts';
 import { type OpenFile, openFile } from '../source.ts';
-import { badQuery } from './query.ts';
+import { checkEngine } from './query.ts';
 import { firstDescriptor, ripgrep } from './ripgrep.ts';
 
 export interface OpenedReport {
@@ -30,7 +29,7 @@ export async function searchOpened(paths: string[], flags: string[], context: Ta
         if (file) batch.push({ file, lines });
         else report.incomplete = true;
       }
-      await searchBatch(batch, flags, context);
+      if (await searchBatch(batch, flags, context)) report.incomplete = true;
     } finally {
       for (const { file } of batch) file.close();
     }
@@ -38,22 +37,16 @@ export async function searchOpened(paths: string[], flags: string[], context: Ta
   return report;
 }
 
+/** Fills in `lines`, and says whether any file could not be read. */
 async function searchBatch(batch: { file: OpenFile; lines: string[] }[], flags: string[], context: TaskContext) {
-  const texts = flags.includes('--count') ? batch.filter(({ file }) => !isBinary(file.read(0, headLength))) : batch;
-  if (texts.length === 0) return;
-  const over = texts.map(({ file }) => file.descriptor);
-  const { output, complaint } = await ripgrep({ flags: ['--text', '--no-mmap', ...flags], over }, context);
-  if (complaint) throw failureOf(complaint);
+  if (batch.length === 0) return false;
+  const over = batch.map(({ file }) => file.descriptor);
+  const { output, complaint, troubled } = await ripgrep({ flags: ['--text', '--no-mmap', ...flags], over }, context);
+  checkEngine(complaint);
   for (const [, descriptor, line = ''] of output.matchAll(/\/dev\/fd\/(\d+)\0([^\n]*)\n/g)) {
-    texts[Number(descriptor) - firstDescriptor]?.lines.push(line);
+    batch[Number(descriptor) - firstDescriptor]?.lines.push(line);
   }
-}
-
-function failureOf(complaint: string): Failure {
-  const cause = /^rg: \/dev\/fd\/\d+: (.*)/.exec(complaint)?.[1];
-  if (cause === undefined) return badQuery(complaint);
-  const advice = 'If the query backtracks, remove its nested repetition, look-around or back-references.';
-  return new Failure('search_failed', `The search stopped: ${cause}. ${advice}`);
+  return troubled;
 }
 
 function tryOpen(path: string): OpenFile | undefined {

@@ -20,10 +20,20 @@ export function needsBacktracking(complaint: string): boolean {
   return complaint.includes('--pcre2');
 }
 
+/** Fails if the engine refused the query or gave up on it. Complaints about single files are left to the caller. */
+export function checkEngine(complaint: string): void {
+  if (complaint && !/^rg: (?:\.\/|\/dev\/fd\/)/.test(complaint)) throw badQuery(complaint);
+  const cause = /PCRE2: error matching: (.*)/.exec(complaint)?.[1];
+  if (cause === undefined) return;
+  const advice = 'Remove its nested repetition, look-around or back-references.';
+  throw new Failure('search_failed', `The query backtracks too much (${cause}). ${advice}`);
+}
+
 export function badQuery(complaint: string): Failure {
   const cause = complaint
     .replace(/^rg: /, '')
     .replace(/\n\nConsider enabling.*/s, '')
+    .slice(0, 2000)
     .trim();
   const advice =
     'A query matches within one line. Put a backslash before any of ()[]{}.*+?^$| that is meant literally.';

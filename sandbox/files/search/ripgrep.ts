@@ -21,6 +21,9 @@ export interface Invocation {
 export const firstDescriptor = 3;
 const mostOutput = 128 * mebibyte;
 
+/** 1 GiB. ripgrep holds a line whole, however long, and a `.gitignore` can be a link to a device that never ends. */
+const withMemoryLimit = 'ulimit -d 1048576 2>/dev/null; exec "$@"';
+
 /**
  * Collects all the output before anything looks at it. So no child is alive while a worker runs a caller's glob, and a
  * worker that has to be terminated leaves none behind.
@@ -28,7 +31,8 @@ const mostOutput = 128 * mebibyte;
 export function ripgrep({ flags, over }: Invocation, { adopt }: TaskContext): Promise<Report> {
   const descriptors = typeof over === 'string' ? [] : over;
   const paths = typeof over === 'string' ? ['.'] : over.map((_, index) => `/dev/fd/${firstDescriptor + index}`);
-  const child = spawn(rgPath, ['--no-config', '--color=never', '--null', ...flags, '--', ...paths], {
+  const command = [rgPath, '--no-config', '--color=never', '--null', ...flags, '--', ...paths];
+  const child = spawn('/bin/sh', ['-c', withMemoryLimit, 'rg', ...command], {
     cwd: typeof over === 'string' ? over : '/',
     env: {},
     stdio: ['ignore', 'pipe', 'pipe', ...descriptors],
@@ -44,7 +48,7 @@ export function ripgrep({ flags, over }: Invocation, { adopt }: TaskContext): Pr
     else chunks.push(chunk);
   });
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-    complaint = (complaint + text).slice(0, 2000);
+    if (complaint.length < mebibyte) complaint += text;
   });
 
   return new Promise((resolve, reject) => {

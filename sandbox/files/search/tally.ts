@@ -1,11 +1,11 @@
+import { dirname, relative } from 'node:path';
 import { Failure } from '../../../src/contract/failure.ts';
-import type { TaskContext } from '../../workers/task.ts';
 import { headLength, isBinary } from '../codec.ts';
 import { openFile } from '../source.ts';
 import { searchOpened } from './opened-search.ts';
-import { badQuery, needsBacktracking } from './query.ts';
-import { ripgrep } from './ripgrep.ts';
-import { admit, listFiles, type Walk, walk } from './walk.ts';
+import { badQuery, checkEngine, needsBacktracking } from './query.ts';
+import type { Report } from './ripgrep.ts';
+import { admit, listAll, realPathOf, type Walk, walk } from './walk.ts';
 
 /** How many lines match in each file, in path order. Counting first keeps a query with a million hits cheap. */
 export interface Tally {
@@ -16,19 +16,14 @@ export interface Tally {
 }
 
 export async function tallyFolder(search: Walk, flags: string[]): Promise<Tally> {
-  const { output, complaint, troubled } = await walk(search, [...flags, '--count']);
-  if (needsBacktracking(complaint)) return tallyByBacktracking(search, [...flags, '--pcre2']);
-  if (complaint) throw badQuery(complaint);
-
-  const counts = [...output.matchAll(/([^\0]+)\0(\d+)\r?\n/gy)].flatMap(([, printed = '', count]) => {
-    const path = admit(search, printed);
-    return path === undefined || search.fence.guards(path) ? [] : [{ path, count: Number(count) }];
-  });
-  return { counts: counts.sort((one, other) => (one.path < other.path ? -1 : 1)), flags, incomplete: troubled };
+  const report = await walk(search, [...flags, '--count']);
+  if (needsBacktracking(report.complaint)) return tallyByBacktracking(search, [...flags, '--pcre2']);
+  if (report.complaint) throw badQuery(report.complaint);
+  return tallyOf(search, report, flags);
 }
 
 /** The policy has judged this very file, so it is searched even if it is guarded or ignored. */
-export function tallyFile(path: string, flags: string[], context: TaskContext): Promise<Tally> {
+export async function tallyFile({ folder: path, context }: Walk, query: string[]): Promise<Tally> {
   const file = openFile(path);
   try {
     if (isBinary(file.read(0, headLength))) {
@@ -37,21 +32,40 @@ export function tallyFile(path: string, flags: string[], context: TaskContext): 
   } finally {
     file.close();
   }
-  return tallyOpened([path], [...flags, '--engine=auto'], context);
+  const flags = [...query, '--engine=auto'];
+  const { lines, incomplete } = await searchOpened([path], [...flags, '--count'], context);
+  return { counts: [{ path, count: Number(lines.get(path)?.[0] ?? 0) }], flags, incomplete };
 }
 
-/** How long this engine takes depends on what a file holds, so it never runs over one that the caller may not read. */
+/** Whether this engine gives up depends on what a file holds, so it is kept from those that the caller may not read. */
 async function tallyByBacktracking(search: Walk, flags: string[]): Promise<Tally> {
-  const { complaint } = await ripgrep({ flags: [...flags, '--max-depth=0'], over: search.folder }, search.context);
-  if (complaint) throw badQuery(complaint);
-  const { paths, incomplete } = await listFiles(search);
-  const readable = paths.filter((path) => !search.fence.guards(path));
-  const tally = await tallyOpened(readable, flags, search.context);
-  return { ...tally, incomplete: incomplete || tally.incomplete };
+  const { folder, fence } = search;
+  const isBarred = (path: string) => fence.hides(path) || fence.guards(path);
+  const outermost = (path: string): string =>
+    dirname(path) !== folder && fence.hides(dirname(path)) ? outermost(dirname(path)) : path;
+
+  const { printed } = await listAll(search);
+  const barred = new Set(
+    printed
+      .map((path) => realPathOf(search, path))
+      .filter(isBarred)
+      .map(outermost),
+  );
+  const exclusions = [...barred].map((path) => `--glob=!/${literalGlob(relative(folder, path))}`);
+  const report = await walk(search, [...flags, ...exclusions, '--count', '--messages']);
+  checkEngine(report.complaint);
+  return tallyOf(search, report, flags);
 }
 
-async function tallyOpened(paths: string[], flags: string[], context: TaskContext): Promise<Tally> {
-  const { lines, incomplete } = await searchOpened(paths, [...flags, '--count'], context);
-  const counts = [...lines].flatMap(([path, [count]]) => (count ? [{ path, count: Number(count) }] : []));
-  return { counts, flags, incomplete };
+/** Braces keep a final space from being trimmed. U+FFFD stands for bytes that an argument cannot hold. */
+function literalGlob(path: string): string {
+  return path.replace(/[^\w/.\ufffd]/gu, '{\\$&}').replace(/\ufffd+/g, '*');
+}
+
+function tallyOf(search: Walk, { output, troubled }: Report, flags: string[]): Tally {
+  const counts = [...output.matchAll(/([^\0]+)\0(\d+)\r?\n/gy)].flatMap(([, printed = '', count]) => {
+    const path = admit(search, printed);
+    return path === undefined || search.fence.guards(path) ? [] : [{ path, count: Number(count) }];
+  });
+  return { counts: counts.sort((one, other) => (one.path < other.path ? -1 : 1)), flags, incomplete: troubled };
 }

@@ -22,20 +22,23 @@ export function walk({ folder, names, fence, context }: Walk, flags: string[]): 
   );
 }
 
-/** Turns a path as ripgrep printed it into a real one, unless the glob or the fence leaves it out. */
-export function admit({ folder, names, fence }: Walk, printed: string): string | undefined {
-  const relative = printed.slice('./'.length);
-  if (!names.matches(relative)) return undefined;
-  const path = folder === '/' ? `/${relative}` : `${folder}/${relative}`;
-  return fence.hides(path) ? undefined : path;
+/** ripgrep prints each path from the folder, after `./`. */
+export function realPathOf({ folder }: Walk, printed: string): string {
+  return (folder === '/' ? '' : folder) + printed.slice('.'.length);
 }
 
-/** Real paths, in order. */
-export async function listFiles(search: Walk): Promise<{ paths: string[]; incomplete: boolean }> {
+/** The real path, unless the glob or the fence leaves it out. */
+export function admit(search: Walk, printed: string): string | undefined {
+  if (!search.names.matches(printed.slice('./'.length))) return undefined;
+  const path = realPathOf(search, printed);
+  return search.fence.hides(path) ? undefined : path;
+}
+
+/** Every file that a search of the folder would open, before the fence is applied. */
+export async function listAll(search: Walk): Promise<{ printed: string[]; incomplete: boolean }> {
   const { output, complaint, troubled } = await walk(search, ['--files']);
   if (complaint) throw new Error(complaint);
-  const printed = output.split('\0').slice(0, -1);
-  return { paths: printed.flatMap((path) => admit(search, path) ?? []).sort(), incomplete: troubled };
+  return { printed: output.split('\0').slice(0, -1), incomplete: troubled };
 }
 
 /**

@@ -15,20 +15,23 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
-/** The line end in use at an offset: that of its line or, on an unfinished last line, that of the one before. */
-export function lineEndAt(text: string, offset: number): string {
-  const ahead = text.indexOf('\n', offset);
-  return text[(ahead === -1 ? text.lastIndexOf('\n') : ahead) - 1] === '\r' ? '\r\n' : '\n';
-}
-
-/** Gives text that was typed with `\n` the line ends of the span that it replaces, one for one as far as they go. */
-export function withLineEnds(typed: string, text: string, start: number, end: number): string {
-  if (!typed.includes('\n')) return typed;
-  const replaced = text.slice(start, end).match(/\r?\n/g) ?? [];
-  const usual = replaced.at(-1) ?? lineEndAt(text, end);
-  let index = 0;
-  return typed.replace(/\r?\n/g, (lineEnd) => {
-    const own = replaced[index++] ?? usual;
-    return lineEnd === '\n' ? own : lineEnd;
-  });
+/**
+ * Gives text that was typed with `\n` the line ends of the span that it replaces, one for one as far as they go, or
+ * else that of the span's line. The spans must come in order, which keeps many edits of one long line linear.
+ */
+export function lineEndMatcher(text: string): (typed: string, start: number, end: number) => string {
+  // An unfinished last line goes by the one before it.
+  const lastNewline = text.lastIndexOf('\n');
+  let newline = -1;
+  return (typed, start, end) => {
+    if (!typed.includes('\n')) return typed;
+    if (newline < end) newline = end > lastNewline ? lastNewline : text.indexOf('\n', end);
+    const replaced = text.slice(start, end).match(/\r?\n/g) ?? [];
+    const usual = replaced.at(-1) ?? (text[newline - 1] === '\r' ? '\r\n' : '\n');
+    let index = 0;
+    return typed.replace(/\r?\n/g, (lineEnd) => {
+      const own = replaced[index++] ?? usual;
+      return lineEnd === '\n' ? own : lineEnd;
+    });
+  };
 }

@@ -1,6 +1,6 @@
 import { Failure } from '../../contract/failure.ts';
 import type { Splice } from '../../contract/files.ts';
-import { lineEndAt, splitLines, withLineEnds } from './lines.ts';
+import { lineEndMatcher, splitLines } from './lines.ts';
 import { anySpelling } from './text-view.ts';
 import { count, excerpt } from './wording.ts';
 
@@ -21,6 +21,7 @@ export function planLineEdits(text: string, edits: readonly LineEdit[]): Splice[
     .map((edit, index) => withRange(edit, `edits[${index}]`, starts.length))
     .sort((one, other) => one.line - other.line || one.last - other.last);
 
+  const withLineEnds = lineEndMatcher(text);
   let endsMidLine = text !== '' && !text.endsWith('\n');
   return ordered.map((edit, index) => {
     const previous = ordered[index - 1];
@@ -36,13 +37,12 @@ export function planLineEdits(text: string, edits: readonly LineEdit[]): Splice[
       return { start, end, text: '' };
     }
     const body = edit.text.replace(/\r?\n$/, '');
-    if (!atOpenEnd)
-      return { start, end, text: withLineEnds(edit.text === body ? `${body}\n` : edit.text, text, start, end) };
+    const finished = edit.text === body ? `${body}\n` : edit.text;
+    if (!atOpenEnd) return { start, end, text: withLineEnds(finished, start, end) };
     // A file without a final line end stays without one, unless its last line is now blank and would vanish.
-    const lineEnd = lineEndAt(text, end);
     endsMidLine = body !== '' && !body.endsWith('\n');
-    const added = withLineEnds(body, text, start, end) + (endsMidLine ? '' : lineEnd);
-    return { start, end, text: start === end ? lineEnd + added : added };
+    const added = (start === end ? '\n' : '') + (endsMidLine ? body : finished);
+    return { start, end, text: withLineEnds(added, start, end) };
   });
 }
 

@@ -1,6 +1,6 @@
 import { Failure } from '../../contract/failure.ts';
 import type { Splice } from '../../contract/files.ts';
-import { lineCounter, withLineEnds } from './lines.ts';
+import { lineCounter, lineEndMatcher } from './lines.ts';
 import { nearestLines } from './nearest-lines.ts';
 import { occurrences } from './occurrences.ts';
 import { anyLineEnds, anySpelling, asWritten, type TextView } from './text-view.ts';
@@ -19,11 +19,13 @@ interface Hit {
 }
 
 const mostReplacements = 100_000;
+const mostAdded = 32 * 1024 * 1024;
 const mostListed = 20;
 
 /** Tries the strictest way of matching first, so that a looser one never competes with an exact hit. */
 export function planReplacement(text: string, replacement: Replacement): Splice[] {
   const { old_string: old, new_string: typed, replace_all: all = false } = replacement;
+  if (old === typed) throw new Failure('invalid_edit', 'old_string and new_string are the same. Give the new text.');
   // Someone who types a carriage return means the line ends that they typed.
   const ways = old.includes('\r') ? [asWritten, anyLineEnds, anySpelling] : [anyLineEnds, anySpelling];
   for (const level of ways) {
@@ -31,11 +33,13 @@ export function planReplacement(text: string, replacement: Replacement): Splice[
     const hits = findHits(view, level(old).text, all);
     if (hits.length === 0) continue;
     if (hits.length > 1 && !all) throw ambiguous(text, hits);
+    if (hits.length * typed.length > mostAdded) throw tooLarge('The replacements would add over 32 MiB');
     if (level === asWritten) return hits.map(({ start, end }) => ({ start, end, text: typed }));
 
     const splices =
       level === anySpelling ? keepingSpelling(view, hits, old, typed) : hits.map((hit) => ({ ...hit, text: typed }));
-    return splices.map(({ start, end, text: added }) => ({ start, end, text: withLineEnds(added, text, start, end) }));
+    const withLineEnds = lineEndMatcher(text);
+    return splices.map(({ start, end, text: added }) => ({ start, end, text: withLineEnds(added, start, end) }));
   }
   const nearest = nearestLines(text, old);
   const advice = nearest
@@ -53,9 +57,7 @@ function findHits(view: TextView, needle: string, all: boolean): Hit[] {
     if (all && start < (hits.at(-1)?.end ?? 0)) continue;
     hits.push({ start, end, at });
     if (!all && hits.length > mostListed) break;
-    if (hits.length > mostReplacements) {
-      throw new Failure('too_large', `old_string occurs over ${mostReplacements} times. Use a shell command instead.`);
-    }
+    if (hits.length > mostReplacements) throw tooLarge(`old_string occurs over ${mostReplacements} times`);
   }
   return hits;
 }
@@ -77,6 +79,10 @@ function keepingSpelling(view: TextView, hits: Hit[], old: string, typed: string
     const [start, end] = [view.original(hit.at + from), view.original(hit.at + to)];
     return start === undefined || end === undefined ? { ...hit, text: typed } : { start, end, text };
   });
+}
+
+function tooLarge(cause: string): Failure {
+  return new Failure('too_large', `${cause}. Use a shell command instead.`);
 }
 
 function ambiguous(text: string, hits: Hit[]): Failure {
