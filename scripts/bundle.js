@@ -16,8 +16,6 @@ const inlined = {
 await Promise.all([
   existsSync('src/index.ts') &&
     build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist/lib', splitting: true, packages: 'external' }),
-  existsSync('src/cli/toolwarden.ts') &&
-    build({ ...inlined, entryPoints: ['src/cli/toolwarden.ts'], outdir: 'dist/cli', splitting: true }),
   existsSync('sandbox/workers/tasks') &&
     build({ ...inlined, entryPoints: ['sandbox/workers/tasks/*.ts'], outdir: 'dist/workers' }),
 ]);

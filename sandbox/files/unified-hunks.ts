@@ -11,6 +11,7 @@ interface Row {
 const contextLines = 3;
 const longLine = 2000;
 const leadIn = 80;
+const mostLines = 1_000_000;
 
 /** In characters. Each kind of row has room of its own, so that a large removal never crowds out what is added. */
 const roomFor = { '@': 25_000, ' ': 50_000, '-': 50_000, '+': 250_000 } as const;
@@ -25,7 +26,7 @@ export function unifiedHunks(before: string, after: string): string {
     room[sign] -= shown.length;
     leftOut[sign] += text.length - shown.length;
     if (shown === '') continue;
-    hunks += `${sign}${skipped ? `[${skipped} unchanged characters] ` : ''}${shown}`;
+    hunks += sign + (skipped ? `[${skipped} unchanged characters] ` : '') + shown.replace(/\n(?!$)/g, `\n${sign}`);
     if (shown.length < text.length) hunks += `\n\\ This line goes on for ${text.length - shown.length} characters.\n`;
     else if (!text.endsWith('\n')) hunks += '\n\\ No newline at end of file\n';
   }
@@ -34,8 +35,15 @@ export function unifiedHunks(before: string, after: string): string {
   return `\\ This diff is incomplete: ${amounts} are not shown.\n${hunks}`;
 }
 
+/** Past `mostLines`, the rest is one piece, which bounds the work on a file of very short lines. */
 function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const lines = [];
+  for (let start = 0; start < text.length; ) {
+    const end: number = (lines.length < mostLines && text.indexOf('\n', start) + 1) || text.length;
+    lines.push(text.slice(start, end));
+    start = end;
+  }
+  return lines;
 }
 
 function* rowsOf(old: string[], next: string[]): Generator<Row> {

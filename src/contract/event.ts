@@ -1,6 +1,6 @@
 import type { Preview } from './approval.ts';
 import type { Effect } from './effect.ts';
-import type { CallError, Ending, MediaBlock } from './outcome.ts';
+import { type CallError, type Ending, endings, type MediaBlock } from './outcome.ts';
 import type { Circumstances, Decision, Grant, Policy } from './policy.ts';
 
 /** All that replay needs to reach the verdict again. */
@@ -8,6 +8,8 @@ export interface Judgement {
   effects: Effect[];
   /** The `key` of the session's `policy` event that was in force. */
   policy: string;
+  /** How many of the session's grants, from the first, were taken into account. */
+  grants?: number;
   circumstances?: Circumstances;
   decision: Decision;
 }
@@ -56,4 +58,17 @@ export interface Envelope {
 
 export type JournalEvent = Envelope & (CallEvent | NoteEvent);
 export type RecordedCallEvent = Envelope & CallEvent & { call: string; step: number };
+/** One call's events, in order. */
+export type History = readonly [RecordedCallEvent & { type: 'requested' }, ...RecordedCallEvent[]];
 export type EventOf<Type extends JournalEvent['type']> = JournalEvent & { type: Type };
+
+export function eventIn<Type extends CallEvent['type']>(history: History, type: Type) {
+  return history.find((event): event is RecordedCallEvent & { type: Type } => event.type === type);
+}
+
+export function isEnding<Event extends { type: string }>(event: Event): event is Event & { type: Ending } {
+  return (endings as readonly string[]).includes(event.type);
+}
+
+/** The session that holds what concerns the whole home. No caller can name it. */
+export const homeSession = '';

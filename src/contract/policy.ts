@@ -19,8 +19,8 @@ export interface Rule {
 /** What "approve always" remembers for a session. */
 export type Grant =
   | { kind: 'command'; words: string[]; exact?: true }
-  | { kind: 'folder'; path: string }
-  | { kind: 'file'; path: string; access: 'read' | 'write' }
+  | { kind: 'folder'; path: string; shallow?: true }
+  | { kind: 'secret'; path: string }
   | { kind: 'host'; host: string }
   | { kind: 'tool'; tool: string };
 
@@ -40,7 +40,6 @@ export type Containment = 'sandbox' | 'external' | 'none';
 export interface Policy {
   level: Level;
   rules: Rule[];
-  grants: Grant[];
   bounds: Bounds;
   maxActionsPerHour: number;
 }

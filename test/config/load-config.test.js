@@ -136,6 +136,11 @@ describe('rules', () => {
     expect(() => withRule(rule)).toThrow(invalid(message));
   });
 
+  test('spaces that came along with a paste do not disarm a rule', () => {
+    const { rules } = withRule({ tool: 'workspace__runShell ', command: 'git\u00a0push' }).config;
+    expect(rules).toMatchObject([{ tool: 'workspace__runShell', command: 'git push' }]);
+  });
+
   test.each([
     { tool: 'workspace__*' },
     { tool: 'send_invoice' },

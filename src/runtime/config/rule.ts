@@ -7,13 +7,15 @@ import { path, words } from './strings.ts';
 
 export const rule = z
   .strictObject({
-    tool: words.optional().describe('The name of a tool, or a glob of names'),
+    tool: words.trim().optional().describe('The name of a tool, or a glob of names'),
     path: path.optional().describe('A glob, from the workspace'),
     host: words
       .regex(/^(\*|(\*\.)?[^\s/*:]+|\[?[\da-f]*(:[\da-f.]*){2,}\]?)$/i, 'Give a bare name, such as "example.com"')
       .optional()
       .describe('A host name, with its subdomains'),
     command: words
+      // Text copied from a web page has no-break spaces, which would join the words into one.
+      .overwrite((command) => command.replace(/\p{Zs}/gu, ' '))
       .refine(isLeadingWords, 'Give only the leading words of one command, such as "git push", with no "*" or operator')
       .optional()
       .describe('The leading words of a command'),

@@ -41,11 +41,7 @@ export function planReplacement(text: string, replacement: Replacement): Splice[
     const withLineEnds = lineEndMatcher(text);
     return splices.map(({ start, end, text: added }) => ({ start, end, text: withLineEnds(added, start, end) }));
   }
-  const nearest = nearestLines(text, old);
-  const advice = nearest
-    ? `Copy it exactly, without line numbers. The nearest lines:\n${nearest}`
-    : 'Read the file again.';
-  throw new Failure('no_match', `old_string is not in the file. ${advice}`);
+  throw missed(text, old);
 }
 
 function findHits(view: TextView, needle: string, all: boolean): Hit[] {
@@ -79,6 +75,18 @@ function keepingSpelling(view: TextView, hits: Hit[], old: string, typed: string
     const [start, end] = [view.original(hit.at + from), view.original(hit.at + to)];
     return start === undefined || end === undefined ? { ...hit, text: typed } : { start, end, text };
   });
+}
+
+function missed(text: string, old: string): Failure {
+  const squeezed = (spaced: string) => spaced.replace(/\s+/g, '');
+  // Such a difference is hard to see in the lines that follow.
+  const onlySpacing = old.trim() !== '' && !occurrences(squeezed(text), squeezed(old)).next().done;
+  const cause = `old_string is not in the file${onlySpacing ? ', except with other spaces, tabs or line ends' : ''}.`;
+  const nearest = nearestLines(text, old);
+  const advice = nearest
+    ? `Copy it exactly, without line numbers. The nearest lines:\n${nearest}`
+    : 'Read the file again.';
+  return new Failure('no_match', `${cause} ${advice}`);
 }
 
 function tooLarge(cause: string): Failure {

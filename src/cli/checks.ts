@@ -1,0 +1,94 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { openShells } from '../../sandbox/process/open-shells.ts';
+import { messageOf } from '../contract/failure.ts';
+import { createFence } from '../policy/fence.ts';
+import { loadConfig } from '../runtime/config/load-config.ts';
+import { type Config, parseLevel } from '../runtime/config/schema.ts';
+import { resolveHome } from '../runtime/home.ts';
+import type { Flags } from './invocation.ts';
+import { counted } from './print/units.ts';
+import { withOperator } from './with-operator.ts';
+import { withRuntime } from './with-runtime.ts';
+
+export interface Check {
+  name: string;
+  status: 'ok' | 'warning' | 'problem';
+  /** What was found and, unless all is well, what to do about it. */
+  detail: string;
+}
+
+type Finding = Omit<Check, 'name'>;
+
+const ok = (detail: string): Finding => ({ status: 'ok', detail });
+const warning = (detail: string): Finding => ({ status: 'warning', detail });
+const problem = (detail: string): Finding => ({ status: 'problem', detail });
+
+/** One check's fault hides no other: with a broken config, the rest go by the defaults. */
+export async function runChecks(flags: Flags): Promise<Check[]> {
+  const home = resolveHome(flags.home);
+  const checks: Check[] = [];
+  async function check(name: string, look: () => Finding | Promise<Finding>): Promise<void> {
+    try {
+      checks.push({ name, ...(await look()) });
+    } catch (error) {
+      checks.push({ name, ...problem(messageOf(error)) });
+    }
+  }
+
+  let { config } = loadConfig({}, home);
+  let workspace = process.cwd();
+  await check('config', () => {
+    const loaded = loadConfig(flags.config, home);
+    config = loaded.config;
+    return describeConfig(config, loaded.file, flags.autonomy);
+  });
+  await check('journal', () => checkJournal(flags));
+  await check('home', () => checkHome(home));
+  await check('workspace', async () => {
+    workspace = await withRuntime(
+      { ...flags, config: { workspace: config.workspace } },
+      async (runtime) => runtime.workspace,
+    );
+    return ok(workspace);
+  });
+  await check('sandbox', () => checkSandbox(config, home, workspace));
+  return checks;
+}
+
+function describeConfig({ autonomy, rules, secrets }: Config, file?: string, asked?: string): Finding {
+  const source = file ?? 'The defaults ("toolwarden init" writes a file)';
+  const summary = `${source}: ${parseLevel(asked ?? autonomy.level)}, ${counted(rules.length, 'rule')}`;
+  const unset = Object.entries(secrets).flatMap(([name, { env }]) =>
+    env && !process.env[env] ? [`secrets.${name} has no value here. Set ${env}.`] : [],
+  );
+  return unset.length > 0 ? warning([summary, ...unset].join('\n')) : ok(summary);
+}
+
+function checkJournal(flags: Flags): Promise<Finding> {
+  return withOperator(flags, async (operator) => {
+    const { ok: intact, events, problems } = await operator.trace.verify();
+    if (!intact) return problem(`${problems[0]}\n"toolwarden trace verify" lists every fault.`);
+    if (await operator.halted()) return warning('Halted: every call is denied until "toolwarden resume".');
+    return ok(`Intact, ${counted(events, 'event')}`);
+  });
+}
+
+function checkHome(home: string): Finding {
+  const exposed = [home, join(home, '.secret_key')].filter(
+    (path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o077,
+  );
+  return exposed.length > 0 ? problem(`Other users have access. Run: chmod go-rwx ${exposed.join(' ')}`) : ok(home);
+}
+
+async function checkSandbox(config: Config, home: string, workspace: string): Promise<Finding> {
+  if (!config.shell.enabled) return ok('Not needed, as the shell is off');
+  const fence = createFence({ workspace, extraRoots: [], userHome: homedir(), own: [home] }, []);
+  const shells = openShells({ fence, home, config: config.shell });
+  const { kind, advice = '' } = await shells.containment().finally(() => shells.close());
+  if (kind === 'external')
+    return warning('The config declares an outer container, so commands get no sandbox from us.');
+  if (kind === 'none') return problem(`No sandbox, so every command asks first.\n${advice}`);
+  return ok(process.platform === 'darwin' ? 'Seatbelt' : 'bubblewrap');
+}

@@ -1,0 +1,157 @@
+import { InvalidArgumentError } from 'commander';
+import type { Action } from './invocation.ts';
+
+type OptionEntry = [flags: string, description: string, parse?: (text: string) => unknown];
+
+export interface CommandEntry {
+  usage: string;
+  summary: string;
+  options?: OptionEntry[];
+  /** Examples, without the program's name. */
+  shown: string[];
+  /** A command's code loads only when it is run. */
+  load?(): Promise<Action>;
+  commands?: CommandEntry[];
+}
+
+/** An unset shell variable must not pass for a choice. */
+export function given(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It must not be empty.');
+  return text;
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
+const oneSession: OptionEntry = ['--session <name>', 'only this session', given];
+
+const traceCommands: CommandEntry[] = [
+  {
+    usage: 'list',
+    summary: 'list calls, oldest first',
+    options: [oneSession, ['--limit <count>', 'only the latest calls (default: 50 on a terminal, else all)', count]],
+    shown: ['trace list --limit 10', 'trace list --session nightly --json'],
+    load: async () => (await import('./commands/trace.ts')).list,
+  },
+  {
+    usage: 'show <id>',
+    summary: 'show one call as a timeline of states',
+    shown: ['trace show 7f3a9c'],
+    load: async () => (await import('./commands/trace.ts')).show,
+  },
+  {
+    usage: 'verify',
+    summary: 'check that nothing in the journal was changed or lost',
+    options: [['--accept-gap', 'record that events were lost, so that the loss no longer fails the check']],
+    shown: ['trace verify', 'trace verify --accept-gap'],
+    load: async () => (await import('./commands/trace.ts')).verify,
+  },
+  {
+    usage: 'replay',
+    summary: 'judge every recorded call again, running nothing',
+    options: [oneSession],
+    shown: ['trace replay'],
+    load: async () => (await import('./commands/trace.ts')).replay,
+  },
+  {
+    usage: 'export',
+    summary: 'write the events as JSON Lines',
+    options: [oneSession],
+    shown: ['trace export > journal.jsonl'],
+    load: async () => (await import('./commands/trace.ts')).exportEvents,
+  },
+];
+
+export const commandGroups: Record<string, CommandEntry[]> = {
+  'Run tools:': [
+    {
+      usage: 'call <tool> [json]',
+      summary: 'make one call; "-" reads its arguments from stdin',
+      options: [
+        ['--session <name>', 'the session (default: one for each workspace)', given],
+        ['--key <key>', 'the same key again gives the same outcome, and runs nothing', given],
+      ],
+      shown: [
+        `call calculator '{"function":"add","values":[0.1,0.2]}'`,
+        `call workspace__runShell '{"command":"npm test"}' --key tests-1`,
+        'call workspace__writeFile - < arguments.json',
+      ],
+      load: async () => (await import('./commands/call.ts')).call,
+    },
+    {
+      usage: 'mcp',
+      summary: 'serve the tools over MCP on stdio',
+      options: [['--session <name>', 'a session that outlasts the process (default: a new one)', given]],
+      shown: ['mcp --workspace ~/shop'],
+      load: async () => (await import('./commands/mcp.ts')).mcp,
+    },
+    {
+      usage: 'tools [name]',
+      summary: 'list the enabled tools and their token cost, or show one',
+      shown: ['tools', 'tools workspace__readFile'],
+      load: async () => (await import('./commands/tools.ts')).tools,
+    },
+  ],
+  'Supervise:': [
+    {
+      usage: 'approvals',
+      summary: 'show the calls that wait for an answer',
+      shown: ['approvals'],
+      load: async () => (await import('./commands/approvals.ts')).approvals,
+    },
+    {
+      usage: 'approve <id>',
+      summary: 'let a waiting call run; any unique ending of its id will do',
+      options: [['--always', 'also allow calls like it for the rest of its session']],
+      shown: ['approve 7f3a9c', 'approve 7f3a9c --always'],
+      load: async () => (await import('./commands/approvals.ts')).approve,
+    },
+    {
+      usage: 'deny <id>',
+      summary: 'refuse a waiting call',
+      options: [['--reason <text>', 'what the model is told']],
+      shown: ['deny 7f3a9c --reason "Change the staging file instead."'],
+      load: async () => (await import('./commands/approvals.ts')).deny,
+    },
+    {
+      usage: 'halt',
+      summary: 'cancel running calls and deny new ones, in every process',
+      shown: ['halt'],
+      load: async () => (await import('./commands/halt.ts')).halt,
+    },
+    {
+      usage: 'resume',
+      summary: 'end a halt',
+      shown: ['resume'],
+      load: async () => (await import('./commands/halt.ts')).resume,
+    },
+    {
+      usage: 'trace',
+      summary: 'read and check the journal',
+      shown: ['trace list', 'trace show 7f3a9c', 'trace verify'],
+      commands: traceCommands,
+    },
+  ],
+  'Set up:': [
+    {
+      usage: 'init',
+      summary: 'write a commented config, and show how to connect clients',
+      shown: ['init', 'init --workspace ~/shop'],
+      load: async () => (await import('./commands/init.ts')).init,
+    },
+    {
+      usage: 'doctor',
+      summary: 'say what is missing here, and how to get it',
+      shown: ['doctor'],
+      load: async () => (await import('./commands/doctor.ts')).doctor,
+    },
+    {
+      usage: 'secret',
+      summary: 'encrypt a config value, from a hidden prompt or stdin',
+      shown: ['secret', 'secret < token.txt'],
+      load: async () => (await import('./commands/secret.ts')).secret,
+    },
+  ],
+};

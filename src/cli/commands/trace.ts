@@ -1,0 +1,73 @@
+import { Writable } from 'node:stream';
+import type { CallSummary } from '../../runtime/api.ts';
+import { type Action, exitCodes } from '../invocation.ts';
+import { visibleJson } from '../print/printer.ts';
+import { statusColours } from '../print/style.ts';
+import { type Column, table } from '../print/table.ts';
+import { traceLines } from '../print/timeline.ts';
+import { counted, duration, localTime } from '../print/units.ts';
+import { withOperator } from '../with-operator.ts';
+
+const screenful = 50;
+
+const callColumns: Column<CallSummary>[] = [
+  { heading: 'ID', text: ({ id }) => id },
+  { heading: 'WHEN', text: ({ requestedAt }) => localTime(requestedAt).slice(5), colour: () => 'dim' },
+  { heading: 'STATUS', text: ({ status }) => status, colour: ({ status }) => statusColours[status] },
+  {
+    heading: 'TOOK',
+    text: ({ durationMs }) => (durationMs === undefined ? '' : duration(durationMs)),
+    alignRight: true,
+  },
+  { heading: 'TOOL', text: ({ tool }) => tool.slice(0, 64) },
+  { heading: 'CALL', text: ({ summary }) => summary },
+];
+
+export const list: Action = async ({ flags, out }) => {
+  const { session, limit = out.columns && !out.json ? screenful : undefined } = flags;
+  const calls = await withOperator(flags, ({ trace }) => trace.list({ session, limit }));
+  out.result(calls, (paint) =>
+    calls.length === 0 ? ['No calls are recorded.'] : table(calls, callColumns, paint, out.columns),
+  );
+  if (flags.limit === undefined && calls.length === limit)
+    out.note(`These are the latest ${limit}. --limit shows more.`);
+  return exitCodes.done;
+};
+
+export const show: Action = async ({ flags, operands: [id = ''], out }) => {
+  const call = await withOperator(flags, ({ trace }) => trace.show(id));
+  out.result(call, (paint) => traceLines(call, paint));
+  return exitCodes.done;
+};
+
+export const verify: Action = async ({ flags, out }) => {
+  const verification = await withOperator(flags, ({ trace }) => trace.verify({ acceptGap: flags.acceptGap }));
+  const { ok, events, sessions, seals, problems, acceptedGaps } = verification;
+  const extent = `${counted(events, 'event')}, ${counted(sessions, 'session')}, ${counted(seals, 'seal')}`;
+  out.result(verification, (paint) => [
+    `${ok ? paint('green', 'The journal is intact:') : paint('red', 'The journal fails the check:')} ${extent}.`,
+    ...problems.map((problem) => `  ${paint('red', '✗')} ${paint(undefined, problem)}`),
+    ...acceptedGaps.map((gap) => `  ${paint('yellow', 'Accepted gap:')} ${paint(undefined, gap)}`),
+  ]);
+  return ok ? exitCodes.done : exitCodes.failed;
+};
+
+export const replay: Action = async ({ flags, out }) => {
+  const replayed = await withOperator(flags, ({ trace }) => trace.replay({ session: flags.session }));
+  const { ok, calls, differences } = replayed;
+  out.result(replayed, (paint) => [
+    `Replayed ${counted(calls, 'call')}: ${paint(ok ? 'green' : 'red', counted(differences.length, 'difference'))}.`,
+    ...differences.map(({ id, tool, difference }) => paint(undefined, `  ${id} ${tool}: ${difference}`)),
+  ]);
+  return ok ? exitCodes.done : exitCodes.failed;
+};
+
+export const exportEvents: Action = async ({ flags, out }) => {
+  const to = out.columns ? screen() : process.stdout;
+  await withOperator(flags, ({ trace }) => trace.export(to, { session: flags.session }));
+  return exitCodes.done;
+};
+
+function screen(): Writable {
+  return new Writable({ write: (lines, _encoding, done) => process.stdout.write(visibleJson(String(lines)), done) });
+}

@@ -1,0 +1,68 @@
+import type { EventOf, History, JournalEvent } from '../contract/event.ts';
+import type { Grant } from '../contract/policy.ts';
+
+export interface AppendOptions {
+  /** Survive a power cut, not only a killed process. */
+  sync?: boolean;
+  /** Count this as one of the session's actions, and write nothing if the last hour already holds that many. */
+  actionsPerHour?: number;
+}
+
+/** `conflict`: that step of the call, or that key, is already on record. It is how a race gets one winner. */
+export type Appended = 'written' | 'conflict' | 'over_budget';
+
+export interface Verification {
+  ok: boolean;
+  events: number;
+  sessions: number;
+  seals: number;
+  /** Each says what is wrong and where. */
+  problems: string[];
+  /** Losses that an operator has put on record. They do not fail the check. */
+  acceptedGaps: string[];
+}
+
+export interface CallFilter {
+  session?: string;
+  /** Only the latest so many. */
+  limit?: number;
+}
+
+/**
+ * The record of a home, shared by all of its processes. A store that cannot be used fails with `journal_unavailable`,
+ * and an event that is not as it was written fails the reader with `journal_altered`.
+ */
+export interface Journal {
+  /** Commits events of one session, all or none. Only the first may conflict. */
+  append(events: readonly JournalEvent[], options?: AppendOptions): Promise<Appended>;
+  /** Hears events once they are committed, by any process. `wants` spares loading those of other calls. */
+  subscribe(listener: (event: JournalEvent) => void, wants?: (call: string | null) => boolean): () => void;
+
+  history(call: string): Promise<History | undefined>;
+  find<Type extends JournalEvent['type']>(session: string, type: Type, key: string): Promise<EventOf<Type> | undefined>;
+  /** In the order that they were given. */
+  grants(session: string): Promise<Grant[]>;
+  budgetSpent(session: string, actionsPerHour: number): Promise<boolean>;
+  /** Oldest first. */
+  calls(filter: CallFilter): AsyncIterable<{ call: string; session: string; at: number }>;
+  /** The call with this id, or else a few whose ids end so. */
+  callsEndingIn(ending: string): Promise<string[]>;
+
+  /** The calls that wait for an answer, oldest first. */
+  unanswered(): Promise<string[]>;
+  /** Open calls whose process is gone or whose request has expired: all of them, or the one given if it is such. */
+  neglected(call?: string): Promise<string[]>;
+  /** This process will record no more of a call that it began, so that it counts as neglected. */
+  disown(call: string): void;
+
+  /** Notes that a call's caller left without its outcome, so that the same call again can join it. */
+  park(request: History[0]): Promise<void>;
+  parked(session: string, fingerprint: string): Promise<string[]>;
+  unpark(call: string): Promise<void>;
+
+  /** With `acceptedBy`, first puts on record what was lost. */
+  verify(acceptedBy?: string): Promise<Verification>;
+  /** Each event as a line of JSON, in the order of writing. */
+  lines(session?: string): AsyncIterable<string>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,91 @@
+import { statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import { codeOf, Failure, messageOf } from '../../contract/failure.ts';
+import { createDurably } from '../durable-file.ts';
+import { migrations } from './schema.ts';
+
+/** How long to wait for other processes to let go of the database. */
+const patience = 30_000;
+
+export interface Database {
+  /** Prepared on first use, because a short-lived process needs few of them. */
+  query<Row = unknown>(sql: string): Sqlite.Statement<unknown[], Row>;
+  /** One write transaction. It waits its turn among processes without holding up the event loop for long. */
+  write<T>(work: () => T, sync?: boolean): Promise<T>;
+  /** Puts an error of the store in our words. */
+  explain(error: unknown): Failure;
+  close(): void;
+}
+
+export async function openDatabase(file: string): Promise<Database> {
+  const explain = (error: unknown) => {
+    if (error instanceof Failure) return error;
+    const advice = /FULL|ENOSPC|IOERR_WRITE/.test(codeOf(error) ?? '') ? 'Free some disk space.' : 'Run `toolwarden doctor`.';
+    return new Failure('journal_unavailable', `The journal ${file} cannot be used: ${messageOf(error)}. ${advice}`, { cause: error });
+  };
+
+  let sqlite: Sqlite.Database | undefined;
+  try {
+    // SQLite gives its other files the mode of this one.
+    if (!statSync(file, { throwIfNoEntry: false })) createDurably(file, '');
+    const opened = new Sqlite(file, { timeout: 20 });
+    sqlite = opened;
+    await whenFree(() => prepare(opened, file));
+    return { ...use(opened, file), explain };
+  } catch (error) {
+    sqlite?.close();
+    throw explain(error);
+  }
+}
+
+function prepare(sqlite: Sqlite.Database, file: string): void {
+  const version = () => Number(sqlite.pragma('user_version', { simple: true }));
+  if (version() > migrations.length) {
+    const message = `${file} has format ${version()}, and this Toolwarden reads up to format ${migrations.length}. Upgrade Toolwarden.`;
+    throw new Failure('journal_too_new', message);
+  }
+  // `secure_delete` leaves no stale copy of a row in the file, where an edit would go unnoticed.
+  sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST');
+  if (version() === migrations.length) return;
+  const migrate = sqlite.transaction(() => {
+    for (const step of migrations.slice(version())) sqlite.exec(step);
+    sqlite.pragma(`user_version = ${migrations.length}`);
+  });
+  migrate.immediate();
+}
+
+function use(sqlite: Sqlite.Database, file: string): Omit<Database, 'explain'> {
+  const statements = new Map<string, Sqlite.Statement>();
+  const transact = sqlite.transaction((work: () => unknown) => work()).immediate;
+  const { ino } = statSync(file);
+  let syncing = false;
+
+  return {
+    query<Row>(sql: string) {
+      if (!statements.has(sql)) statements.set(sql, sqlite.prepare(sql));
+      return statements.get(sql) as Sqlite.Statement<unknown[], Row>;
+    },
+    write: <T>(work: () => T, sync = false) =>
+      whenFree(() => {
+        // SQLite would go on writing to a file that no longer has a name.
+        if (sync && statSync(file, { throwIfNoEntry: false })?.ino !== ino) throw new Error('it was deleted or replaced while in use');
+        if (sync !== syncing) sqlite.exec(sync ? 'PRAGMA synchronous = FULL' : 'PRAGMA synchronous = NORMAL');
+        syncing = sync;
+        return transact(work) as T;
+      }),
+    close: () => void sqlite.close(),
+  };
+}
+
+async function whenFree<T>(attempt: () => T): Promise<T> {
+  const start = performance.now();
+  for (;;) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || performance.now() - start > patience) throw error;
+      await sleep(Math.random() * 5);
+    }
+  }
+}

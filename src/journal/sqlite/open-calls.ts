@@ -1,0 +1,46 @@
+import { type History, isEnding, type JournalEvent } from '../../contract/event.ts';
+import type { Database } from './database.ts';
+import type { Owners } from './owners.ts';
+
+/** Finds the calls that are not over. It is only an index: what a call may do next is always read from its events. */
+export function openCalls({ query, write }: Database, owners: Owners) {
+  const disowned = new Set<string>();
+  const callsOf = (sql: string, ...values: unknown[]) => query<{ call: string }>(sql).all(...values).map(({ call }) => call);
+
+  return {
+    /** Follows an event, in its transaction. */
+    track(event: JournalEvent): void {
+      const put = () => query('INSERT OR REPLACE INTO open_calls VALUES (?, ?, ?, ?)');
+      if (event.type === 'started') put().run(event.call, owners.me(), 1, null);
+      else if (event.type === 'asked') put().run(event.call, owners.me(), 0, event.body.expiresAt);
+      else if (event.type === 'approved') query('UPDATE open_calls SET expires_at = NULL WHERE call = ?').run(event.call);
+      else if (isEnding(event)) query('DELETE FROM open_calls WHERE call = ?').run(event.call);
+    },
+
+    unanswered: async () =>
+      callsOf(`SELECT call FROM open_calls WHERE expires_at IS NOT NULL
+        ORDER BY (SELECT id FROM events WHERE events.call = open_calls.call AND step = 0)`),
+
+    async neglected(only?: string): Promise<string[]> {
+      const select = 'SELECT call, owner, expires_at AS expiresAt FROM open_calls';
+      type Row = { call: string; owner: string | null; expiresAt: number | null };
+      const rows = only ? query<Row>(`${select} WHERE call = ?`).all(only) : query<Row>(select).all();
+      const dead = new Set([...new Set(rows.map(({ owner }) => owner))].filter((owner) => owner && !owners.isAlive(owner)));
+      const isNeglected = ({ call, owner, expiresAt }: Row) => dead.has(owner) || disowned.has(call) || (expiresAt ?? Infinity) <= Date.now();
+      return rows.filter(isNeglected).map(({ call }) => call);
+    },
+
+    disown: (call: string) => void disowned.add(call),
+
+    park: ({ call, session, body }: History[0]) =>
+      write(() => {
+        query('INSERT OR IGNORE INTO parked VALUES (?, ?, ?)').run(call, session, body.fingerprint);
+        query('UPDATE open_calls SET owner = NULL WHERE call = ? AND NOT started').run(call);
+      }),
+
+    parked: async (session: string, fingerprint: string) =>
+      callsOf('SELECT call FROM parked WHERE session = ? AND fingerprint = ? ORDER BY rowid', session, fingerprint),
+
+    unpark: (call: string) => write(() => void query('DELETE FROM parked WHERE call = ?').run(call)),
+  };
+}

@@ -1,0 +1,75 @@
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Approvals, Session } from '../runtime/api.ts';
+import { showsForms } from './approval-form.ts';
+import { type Attempt, throughInbox, throughRequest, throughRetry } from './asking.ts';
+import { startProgress } from './progress.ts';
+import { toMcpResult, toMcpTool } from './translate.ts';
+
+export interface DoorOptions {
+  session: Session;
+  approvals: Approvals;
+  /** Tells whoever runs the server, never the model. */
+  log(message: string): void;
+}
+
+export interface Door {
+  /** The factory that the SDK's entry points call once they know the client's era. */
+  createServer(client: { era: 'legacy' | 'modern' }): Server;
+  /** Whether a call is still open. */
+  busy(): boolean;
+}
+
+/** The MCP face of one session, for any transport. */
+export function openDoor({ session, approvals, log }: DoorOptions): Door {
+  const withoutForms = throughInbox(log);
+  const withForms = { legacy: throughRequest(log), modern: throughRetry(approvals) };
+  let openCalls = 0;
+
+  const createServer: Door['createServer'] = ({ era }) => {
+    // The low-level server, because the runtime validates and repairs arguments, and journals the calls that it refuses.
+    const server = new Server({ name: manifest.name, version: manifest.version }, { capabilities: { tools: {} } });
+
+    server.setRequestHandler('tools/list', () => ({ tools: session.tools().map(toMcpTool) }));
+
+    server.setRequestHandler('tools/call', async ({ params }, context) => {
+      const key = keyOf(context);
+      const capabilities = era === 'modern' ? declaredBy(context) : server.getClientCapabilities();
+      const ask = showsForms(capabilities) ? withForms[era] : withoutForms;
+      const progress = startProgress(context);
+      const common = { key, signal: context.mcpReq.signal, onProgress: progress?.report };
+      const attempt: Attempt = (options) => session.call(params.name, params.arguments, { ...common, ...options });
+      openCalls++;
+      try {
+        const result = await ask(attempt, context);
+        return 'resultType' in result ? result : toMcpResult(result);
+      } finally {
+        openCalls--;
+        progress?.stop();
+      }
+    });
+
+    return server;
+  };
+
+  return { createServer, busy: () => openCalls > 0 };
+}
+
+function declaredBy({ mcpReq }: ServerContext): ClientCapabilities | undefined {
+  return Reflect.get(mcpReq.envelope ?? {}, CLIENT_CAPABILITIES_META_KEY);
+}
+
+/** A key that cannot be used is refused: to ignore it would let a retry repeat the call. */
+function keyOf({ mcpReq }: ServerContext): string | undefined {
+  const key = mcpReq._meta?.['toolwarden/key'] ?? undefined;
+  if (key === undefined || typeof key === 'string') return key;
+  if (typeof key === 'number') return String(key);
+  throw new ProtocolError(ProtocolErrorCode.InvalidParams, '_meta["toolwarden/key"] must be a string.');
+}

@@ -1,0 +1,23 @@
+/* What the policy knows about programs, by name. It saves prompts and catches slips; the sandbox is the boundary. */
+
+const named = (names: string) => new Set(names.split(/\s+/));
+
+export const shells = named('sh bash dash zsh ksh ash fish');
+
+/** Programs whose arguments are another command. */
+export const wrappers = named(`builtin busybox bunx chrt command doas env eval exec find flock ionice nice nohup npx
+  parallel setsid stdbuf strace sudo taskset time timeout watch xargs`);
+
+const interpreter = /^(?:\.|source|node|nodejs|deno|bun|tsx|ts-node|(?:python|pypy|ruby|perl|php|lua)[\d.]*|[gm]?awk|pwsh)$/;
+export const interprets = (program: string) => shells.has(program) || interpreter.test(program);
+
+/** Programs whose first argument says what they do. */
+export const withSubcommands = named(`bundle cargo composer docker dotnet gh git go gradle kubectl make mvn npm pip pip3
+  pnpm poetry swift terraform uv yarn`);
+
+/** Subcommands whose next argument names what runs. */
+export const runners = named('dlx exec run run-script x');
+
+/** Programs that do the same kind of thing whatever their arguments. */
+export const singleMinded = named(`cat cd date df diff du echo eslint file grep head jest ls mkdir pwd pytest stat tail
+  touch true tsc vitest wc which`);
