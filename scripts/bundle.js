@@ -1,21 +1,37 @@
-import { existsSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const common = { bundle: true, format: 'esm', platform: 'node', target: 'node20', logLevel: 'warning' };
 
 // The library shares its dependencies with its host. The CLI and the workers inline theirs, because they start
 // afresh each time and one file loads far sooner than hundreds. These cannot be inlined: they find files of their own.
-const inlined = {
-  ...common,
-  external: ['better-sqlite3', 'piscina', '@vscode/ripgrep', 'gpt-tokenizer'],
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
+const inlined = { ...common, external: ['better-sqlite3', 'piscina', '@vscode/ripgrep', 'gpt-tokenizer'] };
+const withRequire = {
+  js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
 };
 
+/** One function, in the form that `src/cli/code-cache.ts` compiles and caches. */
+async function buildProgram() {
+  const { outputFiles } = await build({
+    ...inlined,
+    entryPoints: ['src/cli/run.ts'],
+    format: 'cjs',
+    write: false,
+    minifyWhitespace: true,
+    // A script that is compiled by hand has no `import()`.
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'bundleUrl' },
+  });
+  const body = `"use strict";const bundleUrl=require("node:url").pathToFileURL(bundle).href;${outputFiles[0].text}`;
+  const stamp = createHash('sha256').update(body).digest('hex');
+  mkdirSync('dist/program', { recursive: true });
+  writeFileSync('dist/program/run.cjs', `// ${stamp}\n(function (module, require, bundle) {${body}\n})`);
+}
+
 await Promise.all([
-  existsSync('src/index.ts') &&
-    build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist/lib', splitting: true, packages: 'external' }),
-  existsSync('sandbox/workers/tasks') &&
-    build({ ...inlined, entryPoints: ['sandbox/workers/tasks/*.ts'], outdir: 'dist/workers' }),
+  build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist/lib', splitting: true, packages: 'external' }),
+  build({ ...common, entryPoints: ['src/cli/toolwarden.ts'], outdir: 'dist/cli' }),
+  build({ ...inlined, banner: withRequire, entryPoints: ['sandbox/workers/tasks/*.ts'], outdir: 'dist/workers' }),
+  buildProgram(),
 ]);

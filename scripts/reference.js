@@ -23,7 +23,8 @@ from the workspace. \`toolwarden init\` writes a commented one. The library also
   and the tag of ChaCha20-Poly1305 under \`<home>/.secret_key\`. Its clear text is masked like any other secret.`;
 
 const sectionNotes = {
-  autonomy: '`readonly`, `normal` and `yolo` also name `read_only`, `supervised` and `full`. `--autonomy` replaces `level`.',
+  autonomy:
+    '`readonly`, `normal` and `yolo` also name `read_only`, `supervised` and `full`. `--autonomy` replaces `level`.',
   rules: `A rule applies where all that it names matches. One that could never match stops the start: a URL as \`host\`, a \`*\` or an
 operator in \`command\`, a misspelt built-in tool, or an \`allow\` that joins \`host\` with \`path\` or \`command\`.
 
@@ -75,12 +76,20 @@ export async function referencePages() {
       schema.description?.replace(/\.$/, '') ?? '',
     ]);
     const line = (cells) => `| ${cells.map((cell) => cell.replace(/[|*<](?!$)/g, '\\$&')).join(' | ')} |`;
-    return rows.length > 0 && [line([heading, 'Type', 'Default', 'Meaning']), '|---|---|---|---|', ...rows.map(line)].join('\n');
+    return (
+      rows.length > 0 &&
+      [line([heading, 'Type', 'Default', 'Meaning']), '|---|---|---|---|', ...rows.map(line)].join('\n')
+    );
   }
 
   function toolBlocks(tool) {
     const { name, description, inputSchema, class: effectClass } = describeTool(tool);
-    return [`### \`${name}\` (${effectClass})`, description, table('Parameter', settingsOf(inputSchema)), toolNotes[name]];
+    return [
+      `### \`${name}\` (${effectClass})`,
+      description,
+      table('Parameter', settingsOf(inputSchema)),
+      toolNotes[name],
+    ];
   }
 
   const sectionBlocks = ({ name, header, settings }) => [

@@ -45,3 +45,14 @@ export interface CustomEffect {
 
 /** What one call will do. The policy judges effects, and the tool is handed the means for them alone. */
 export type Effect = FileEffect | CommandEffect | HostEffect | ProcessEffect | OutputEffect | CustomEffect;
+
+/** The text fields that each kind must have. */
+export const effectKinds: { [Kind in Effect['kind']]: readonly (keyof (Effect & { kind: Kind }))[] } = {
+  'files.read': ['path'],
+  'files.write': ['path'],
+  'shell.run': ['command', 'path'],
+  'shell.host': ['host'],
+  'shell.processes': [],
+  'output.read': [],
+  custom: ['class', 'summary'],
+};

@@ -1,6 +1,6 @@
 export interface FailureDetails {
   /** How the call ends. The default is `failed`. */
-  status?: 'failed' | 'denied' | 'cancelled' | 'timed_out';
+  status?: 'failed' | 'denied' | 'cancelled' | 'timed_out' | 'interrupted';
   /** What the work produced before it failed. It follows the message in the outcome's text. */
   output?: string;
   data?: unknown;

@@ -48,9 +48,10 @@ export function defineTool<
   Input extends z.ZodType,
   Kind extends Effect['kind'] = never,
   Data = undefined,
->(tool: Tool<Name, Input, Kind, Data>): Tool<Name, Input, Kind, Data> {
+>(tool: Tool<Name, Input, Kind, Data>): Tool<Name, Input, Effect['kind'], Data> {
   if (!validName.test(tool.name)) {
     throw new Failure('invalid_tool', `"${tool.name}" cannot name a tool. Use up to 64 letters, digits, "_" and "-".`);
   }
-  return tool;
+  // The kinds matter only while `run` is being compiled. Forgetting them lets any tools share a list.
+  return tool as unknown as Tool<Name, Input, Effect['kind'], Data>;
 }

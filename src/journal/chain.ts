@@ -1,4 +1,4 @@
-import { createHmac, hash, type KeyObject } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** What is hashed of an event. The body counts by its digest, so it can be stored apart. */
 export interface Entry {
@@ -22,17 +22,20 @@ export interface Link {
 
 export const sha256 = (text: string) => hash('sha256', text);
 
-export function link(entry: Entry, previous: string, key: KeyObject): Link {
+export function link(entry: Entry, previous: string, key: string): Link {
   const text = textOf(entry);
   const chained = sha256(previous + text);
   return { hash: chained, tag: mac(key, chained + text) };
 }
 
-export const isAuthentic = (event: Entry & Link, key: KeyObject) => event.tag === mac(key, event.hash + textOf(event));
+export const isAuthentic = (event: Entry & Link, key: string) => event.tag === mac(key, event.hash + textOf(event));
 export const follows = (event: Entry & Link, previous: string) => event.hash === sha256(previous + textOf(event));
 
-/** HMAC-SHA-256, cut to 128 bits. */
-export const mac = (key: KeyObject, text: string) => createHmac('sha256', key).update(text).digest('hex').slice(0, 32);
+/**
+ * SHA3-256 of a key of fixed length and then the text, cut to 128 bits. SHA-3 has no length extension, so this needs
+ * no HMAC around it, whose objects would cost more than the hashing.
+ */
+export const mac = (key: string, text: string) => hash('sha3-256', key + text).slice(0, 32);
 
 function textOf({ session, seq, call, step, at, type, key, digest }: Entry): string {
   return JSON.stringify([session, seq, call, step, at, type, key, digest]);

@@ -1,4 +1,5 @@
 import type { EventOf, History, JournalEvent } from '../contract/event.ts';
+import { Failure } from '../contract/failure.ts';
 import type { Grant } from '../contract/policy.ts';
 
 export interface AppendOptions {
@@ -65,4 +66,11 @@ export interface Journal {
   /** Each event as a line of JSON, in the order of writing. */
   lines(session?: string): AsyncIterable<string>;
   close(): Promise<void>;
+}
+
+export function altered(subject: string): Failure {
+  return new Failure(
+    'journal_altered',
+    `The record of ${subject} was altered or damaged, so it is not used. Run \`toolwarden trace verify\`.`,
+  );
 }

@@ -1,4 +1,4 @@
-import { createPrivateKey, createSecretKey, hkdfSync, type KeyObject, randomBytes } from 'node:crypto';
+import { createPrivateKey, hkdfSync, type KeyObject, randomBytes } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../contract/failure.ts';
@@ -10,7 +10,10 @@ export function secretKey(home: string): Buffer {
   if (!existsSync(file)) {
     // The key is made before the journal, so the second look tells a lost key from another process's first start.
     if (existsSync(join(home, 'journal.db')) && !existsSync(file)) {
-      throw new Failure('invalid_config', `${file} is missing, and the journal beside it cannot be trusted without it. Restore it from a backup, or use a new home.`);
+      throw new Failure(
+        'invalid_config',
+        `${file} is missing, and the journal beside it cannot be trusted without it. Restore it from a backup, or use a new home.`,
+      );
     }
     mkdirSync(home, { recursive: true, mode: 0o700 });
     // A folder that holds other things may be shared on purpose. Our files in it are private all the same.
@@ -26,9 +29,9 @@ export function secretKey(home: string): Buffer {
 
 export interface JournalKeys {
   /** Authenticates each event as it is written, long before a seal signs it. */
-  readonly tag: KeyObject;
+  readonly tag: string;
   /** Tells whether two calls have the same arguments, without the journal holding their secrets. */
-  readonly fingerprint: KeyObject;
+  readonly fingerprint: string;
   readonly signing: KeyObject;
 }
 
@@ -38,6 +41,10 @@ const ed25519Prefix = Buffer.from('302e020100300506032b657004220420', 'hex');
 export function journalKeys(home: string): JournalKeys {
   const secret = secretKey(home);
   const derive = (purpose: string) => Buffer.from(hkdfSync('sha256', secret, '', `toolwarden ${purpose}`, 32));
-  const signing = createPrivateKey({ key: Buffer.concat([ed25519Prefix, derive('seal')]), format: 'der', type: 'pkcs8' });
-  return { tag: createSecretKey(derive('tag')), fingerprint: createSecretKey(derive('fingerprint')), signing };
+  const signing = createPrivateKey({
+    key: Buffer.concat([ed25519Prefix, derive('seal')]),
+    format: 'der',
+    type: 'pkcs8',
+  });
+  return { tag: derive('tag').toString('hex'), fingerprint: derive('fingerprint').toString('hex'), signing };
 }

@@ -43,6 +43,8 @@ export function trusted<Kind extends keyof Documents>(
   { text, signature }: Signed,
   keys: JournalKeys,
 ): Documents[Kind] | undefined {
-  const valid = /^[0-9a-f]{128}$/.test(signature) && verify(null, Buffer.from(`${kind}\n${text}`), keys.signing, Buffer.from(signature, 'hex'));
+  const valid =
+    /^[0-9a-f]{128}$/.test(signature) &&
+    verify(null, Buffer.from(`${kind}\n${text}`), keys.signing, Buffer.from(signature, 'hex'));
   return valid ? JSON.parse(text) : undefined;
 }

@@ -32,7 +32,9 @@ export async function verifyEvidence(evidence: Evidence, keys: JournalKeys): Pro
 
   const lostHeads = evidence.heads.filter(({ head }) => !head || hashes.get(head.number) !== head.hash);
   for (const { name, head } of lostHeads) {
-    const cause = head ? 'names a seal that the database lacks: it was cut, replaced or deleted' : 'is not signed by this home';
+    const cause = head
+      ? 'names a seal that the database lacks: it was cut, replaced or deleted'
+      : 'is not signed by this home';
     report.losses.push(`The saved head ${name} ${cause}.`);
   }
   if (evidence.heads.length === 0 && events > 0) report.losses.push('No signed head is saved outside the database.');
@@ -59,7 +61,8 @@ function checkSeals(seals: Evidence['seals'], keys: JournalKeys, { losses, forge
       forgeries.push(`Seal ${number} was altered.`);
       continue;
     }
-    if (seal.previous !== (hashes.get(number - 1) ?? '')) losses.push(`The seal before seal ${number} is missing or replaced.`);
+    if (seal.previous !== (hashes.get(number - 1) ?? ''))
+      losses.push(`The seal before seal ${number} is missing or replaced.`);
     if (seal.unanchored) losses.push(`The saved heads were missing when seal ${number} was made.`);
     for (const [session, seq, hash] of seal.heads) {
       vouched.set(place(session, seq), (vouched.get(place(session, seq)) ?? new Map()).set(hash, number));
@@ -68,7 +71,12 @@ function checkSeals(seals: Evidence['seals'], keys: JournalKeys, { losses, forge
   return { hashes, vouched };
 }
 
-async function checkEvents(stored: Evidence['events'], vouched: Vouched, keys: JournalKeys, { losses, forgeries }: Report) {
+async function checkEvents(
+  stored: Evidence['events'],
+  vouched: Vouched,
+  keys: JournalKeys,
+  { losses, forgeries }: Report,
+) {
   const tips = new Map<string, { seq: number; hash: string }>();
   const accepted = new Set<string>();
   let events = 0;
@@ -77,16 +85,19 @@ async function checkEvents(stored: Evidence['events'], vouched: Vouched, keys: J
     const { session, seq, hash } = event;
     const tip = tips.get(session) ?? { seq: 0, hash: '' };
     const here = place(session, seq);
-    if (!isAuthentic(event, keys.tag)) forgeries.push(`The content of ${here}${event.call ? ` (call ${event.call})` : ''} was altered.`);
+    if (!isAuthentic(event, keys.tag))
+      forgeries.push(`The content of ${here}${event.call ? ` (call ${event.call})` : ''} was altered.`);
     else if (seq <= tip.seq) forgeries.push(`The order was changed: ${here} comes after event ${tip.seq}.`);
     else if (seq > tip.seq + 1) losses.push(`${seq - tip.seq - 1} missing before ${here}.`);
     else if (!follows(event, tip.hash)) losses.push(`The event before ${here} was replaced.`);
-    else if (event.type === 'gap') for (const loss of (JSON.parse(event.body) as EventOf<'gap'>['body']).problems) accepted.add(loss);
+    else if (event.type === 'gap')
+      for (const loss of (JSON.parse(event.body) as EventOf<'gap'>['body']).problems) accepted.add(loss);
     vouched.get(here)?.delete(hash);
     tips.set(session, { seq, hash });
   }
   for (const [where, unseen] of vouched) {
-    for (const number of unseen.values()) losses.push(`Seal ${number} vouches for ${where}, which is missing or replaced.`);
+    for (const number of unseen.values())
+      losses.push(`Seal ${number} vouches for ${where}, which is missing or replaced.`);
   }
   return { events, sessions: tips.size, accepted };
 }

@@ -28,7 +28,12 @@ const unsure = /[^\P{Cc}\n\t]|\\\n/u;
 const deepestShell = 4;
 
 export function readCommandLine(source: string, depth = 0): CommandLine {
-  const line: CommandLine = { commands: [], nested: [], plain: !unsure.test(source.replaceAll(' \\\n', ' ')), broken: false };
+  const line: CommandLine = {
+    commands: [],
+    nested: [],
+    plain: !unsure.test(source.replaceAll(' \\\n', ' ')),
+    broken: false,
+  };
   const pending: SyntaxNode[] = [parse(source)];
   for (const node of pending) {
     if (node.type === 'Script' && node.errors?.length) line.broken = true;
@@ -57,9 +62,9 @@ function literal(word: SyntaxNode & { text: string; value: string }): string | u
 }
 
 function isLiteral(node: SyntaxNode): boolean {
-  let literal = literalNodes.has(node.type) || node.type === 'AnsiCQuoted';
-  if (literal) forEachChild(node, (child) => void (literal &&= isLiteral(child)));
-  return literal;
+  const parts: SyntaxNode[] = [];
+  forEachChild(node, (child) => void parts.push(child));
+  return (literalNodes.has(node.type) || node.type === 'AnsiCQuoted') && parts.every(isLiteral);
 }
 
 function isHarmless({ operator, target }: Redirect): boolean {

@@ -34,18 +34,25 @@ export function decide(subject: Subject, policy: CompiledPolicy): Decision {
     ...effects.flatMap((effect) => byLevel(effect, subject, policy, lineOf)),
   ];
   if (effects.length === 0) findings.push({ verdict: 'allow', rule: `level:${policy.level}` });
-  const verdict = (['deny', 'ask'] as const).find((strict) => findings.some(({ verdict }) => verdict === strict)) ?? 'allow';
-  const byRule = new Map(findings.filter((finding) => finding.verdict === verdict).map((finding) => [finding.rule, finding]));
+  const verdict =
+    (['deny', 'ask'] as const).find((strict) => findings.some(({ verdict }) => verdict === strict)) ?? 'allow';
+  const byRule = new Map(
+    findings.filter((finding) => finding.verdict === verdict).map((finding) => [finding.rule, finding]),
+  );
   return { verdict, class: highestClass(effects), because: [...byRule.values()] };
 }
 
 /** What "approve always" would remember: nothing, unless it would spare this same call the question. */
 export function offerGrants(subject: Subject, policy: CompiledPolicy): Grant[] {
-  const asking = subject.effects.filter((effect) => decide({ ...subject, effects: [effect] }, policy).verdict === 'ask');
+  const asking = subject.effects.filter(
+    (effect) => decide({ ...subject, effects: [effect] }, policy).verdict === 'ask',
+  );
   const offered = asking.flatMap((effect) => grantsFor(subject.tool, effect, policy.fence.roots));
   const grants = [...new Map(offered.map((grant) => [JSON.stringify(grant), grant])).values()];
   if (grants.length > mostGrants) return [];
-  return decide({ ...subject, grants: [...(subject.grants ?? []), ...grants] }, policy).verdict === 'allow' ? grants : [];
+  return decide({ ...subject, grants: [...(subject.grants ?? []), ...grants] }, policy).verdict === 'allow'
+    ? grants
+    : [];
 }
 
 /** More than a person would read before answering. */
@@ -78,7 +85,12 @@ function byLevel(effect: Effect, subject: Subject, policy: CompiledPolicy, lineO
   const verdict = levelVerdicts[policy.level][effectClass];
   const rule = `level:${policy.level}`;
   if (verdict === 'allow') return [{ verdict, rule }];
-  const what = effect.kind === 'files.read' ? 'reading a file that may hold secrets' : effectClass === 'change' ? 'a change' : 'a sensitive call';
+  const what =
+    effect.kind === 'files.read'
+      ? 'reading a file that may hold secrets'
+      : effectClass === 'change'
+        ? 'a change'
+        : 'a sensitive call';
   if (verdict === 'deny') {
     const reason = `The read_only level does not allow ${what}. Say what you would do, or ask the user for a higher level.`;
     return [{ verdict, rule, code: 'read_only', reason }];
@@ -90,7 +102,8 @@ function byLevel(effect: Effect, subject: Subject, policy: CompiledPolicy, lineO
     (subject.grants?.some((grant) => grantCovers(grant, subject.tool, effect, words)) && 'grant');
   const line = effect.kind === 'shell.run' && !answer() ? lineOf(effect.command) : undefined;
   const answers = line?.plain && line.commands.length > 0 ? line.commands.map(answer) : [answer()];
-  if (answers.every((name) => typeof name === 'string')) return answers.map((name) => ({ verdict: 'allow', rule: name }));
+  if (answers.every((name) => typeof name === 'string'))
+    return answers.map((name) => ({ verdict: 'allow', rule: name }));
   return [{ verdict, rule, reason: `The ${policy.level} level asks before ${what}.` }];
 }
 

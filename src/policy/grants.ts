@@ -12,7 +12,9 @@ import { plainHost } from './rules.ts';
 export function grantCovers(grant: Grant, tool: string, effect: Effect, words?: Words): boolean {
   switch (grant.kind) {
     case 'command':
-      return words !== undefined && startsWith(words, grant.words) && (!grant.exact || words.length === grant.words.length);
+      return (
+        words !== undefined && startsWith(words, grant.words) && (!grant.exact || words.length === grant.words.length)
+      );
     case 'folder':
       if (effect.kind !== 'files.write') return false;
       return grant.shallow ? posix.dirname(effect.path) === grant.path : isWithin(grant.path, effect.path);
@@ -54,12 +56,16 @@ function commandGrant(words: string[]): Grant | undefined {
   // An interpreter with no script of its own runs whatever is piped in, and so does `xargs`.
   const start = wrappers.has(program) ? words.findIndex((word) => interprets(programOf(word))) : 0;
   const operands = words.slice(start + 1);
-  const readsProgram = operands.every((word) => word.startsWith('-')) || operands.some((word) => /^-s?$|^\/(dev|proc)\//.test(word));
+  const readsProgram =
+    operands.every((word) => word.startsWith('-')) || operands.some((word) => /^-s?$|^\/(dev|proc)\//.test(word));
   if (program === 'xargs' || (interprets(programOf(words[start])) && readsProgram)) return undefined;
 
   const length = runners.has(words[1] ?? '') ? 3 : 2;
   const prefix = words.slice(0, length);
   const names = (word: string) => /^[a-z][\w:.-]*$/i.test(word) && !interprets(word) && !wrappers.has(word);
-  const isPrefix = withSubcommands.has(program) && prefix.length === length && prefix.slice(1).every((word) => runners.has(word) || names(word));
+  const isPrefix =
+    withSubcommands.has(program) &&
+    prefix.length === length &&
+    prefix.slice(1).every((word) => runners.has(word) || names(word));
   return isPrefix ? { kind: 'command', words: prefix } : { kind: 'command', words, exact: true };
 }

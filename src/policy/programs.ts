@@ -8,7 +8,8 @@ export const shells = named('sh bash dash zsh ksh ash fish');
 export const wrappers = named(`builtin busybox bunx chrt command doas env eval exec find flock ionice nice nohup npx
   parallel setsid stdbuf strace sudo taskset time timeout watch xargs`);
 
-const interpreter = /^(?:\.|source|node|nodejs|deno|bun|tsx|ts-node|(?:python|pypy|ruby|perl|php|lua)[\d.]*|[gm]?awk|pwsh)$/;
+const interpreter =
+  /^(?:\.|source|node|nodejs|deno|bun|tsx|ts-node|(?:python|pypy|ruby|perl|php|lua)[\d.]*|[gm]?awk|pwsh)$/;
 export const interprets = (program: string) => shells.has(program) || interpreter.test(program);
 
 /** Programs whose first argument says what they do. */

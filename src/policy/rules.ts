@@ -19,7 +19,8 @@ export function compileRule(rule: Rule, index: number, bounds: Bounds): Compiled
   const isPath = rule.path ? pathGlob(rule.path, rule.decision, bounds) : undefined;
   const leading = rule.command ? leadingWords(rule.command) : undefined;
   const isHost = (effect: Effect) => 'host' in effect && coversHost(rule.host ?? '', effect.host);
-  const isPlace = (effect: Effect) => 'path' in effect && (isPath?.(effect.path) || (effect.via && isPath?.(effect.via)));
+  const isPlace = (effect: Effect) =>
+    'path' in effect && (isPath?.(effect.path) || (effect.via && isPath?.(effect.via)));
   const what = [rule.tool, rule.command, rule.path, rule.host].filter(Boolean).join(', ');
   const why = rule.reason ? ` ${rule.reason}` : '';
 

@@ -5,6 +5,7 @@ import type { JournalEvent } from '../contract/event.ts';
 import type { Outcome, Status } from '../contract/outcome.ts';
 import type { Level } from '../contract/policy.ts';
 import type { Tool } from '../contract/tool.ts';
+import type { Verification } from '../journal/journal.ts';
 
 export interface RuntimeOptions<Tools extends Tool = Tool> {
   /** The default is `TOOLWARDEN_HOME`, else `~/.toolwarden`. */
@@ -98,17 +99,6 @@ export interface CallTrace extends CallSummary {
   /** Each recorded event, with the state that it led to. */
   timeline: (JournalEvent & { state: Status })[];
   outcome?: Outcome;
-}
-
-export interface Verification {
-  ok: boolean;
-  events: number;
-  sessions: number;
-  seals: number;
-  /** Each says what is wrong and where. */
-  problems: string[];
-  /** Losses that an operator has put on record. They do not fail the check. */
-  acceptedGaps: string[];
 }
 
 export interface Replay {

@@ -95,16 +95,17 @@ test('an interrupt cancels the running call, and the outcome says so', async () 
   expect({ code, status: JSON.parse(stdout).status }).toEqual({ code: 1, status: 'cancelled' });
 });
 
-test.each([['call', 'calculator', sum], ['trace', 'list'], ['trace', 'export']])(
-  'a reader that has left is no error for %s %s',
-  async (...args) => {
-    const cli = openCli();
-    await cli.run(['call', 'calculator', sum]);
-    const { child, done } = cli.start(args);
-    child.stdout.destroy();
-    expect(await done).toMatchObject({ code: 0, stderr: '' });
-  },
-);
+test.each([
+  ['call', 'calculator', sum],
+  ['trace', 'list'],
+  ['trace', 'export'],
+])('a reader that has left is no error for %s %s', async (...args) => {
+  const cli = openCli();
+  await cli.run(['call', 'calculator', sum]);
+  const { child, done } = cli.start(args);
+  child.stdout.destroy();
+  expect(await done).toMatchObject({ code: 0, stderr: '' });
+});
 
 describe('bad usage exits 2, with one JSON value under --json', () => {
   test.each([
@@ -120,6 +121,9 @@ describe('bad usage exits 2, with one JSON value under --json', () => {
   ])('%j', async (args, message) => {
     const cli = openCli();
     expect(await cli.run(args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
-    expect(await cli.json(...args)).toMatchObject({ code: 2, value: { error: { message: expect.stringMatching(message) } } });
+    expect(await cli.json(...args)).toMatchObject({
+      code: 2,
+      value: { error: { message: expect.stringMatching(message) } },
+    });
   });
 });

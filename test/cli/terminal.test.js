@@ -68,7 +68,14 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     await cli.call(`tool${hostile}`, {});
 
     const read = ['call', 'workspace__readFile', '{"path":"a.txt"}'];
-    const views = [read, [...read, '--json'], ['approvals'], ['trace', 'list'], ['trace', 'show', id], ['trace', 'export']];
+    const views = [
+      read,
+      [...read, '--json'],
+      ['approvals'],
+      ['trace', 'list'],
+      ['trace', 'show', id],
+      ['trace', 'export'],
+    ];
     for (const args of [...views, ['deny', id]]) {
       const { stdout } = await cli.terminal(args, { env: { NO_COLOR: '1' } }).done;
       expect(stdout).toContain('2J');

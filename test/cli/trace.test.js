@@ -16,7 +16,10 @@ test('list and export can be narrowed to a session, and export is JSON Lines', a
   expect((await cli.json('trace', 'list', '--session', 'b')).value).toMatchObject([{ id, status: 'succeeded' }]);
 
   const { stdout } = await cli.run(['trace', 'export', '--session', 'b', '--json']);
-  const calls = stdout.trimEnd().split('\n').flatMap((line) => JSON.parse(line).call ?? []);
+  const calls = stdout
+    .trimEnd()
+    .split('\n')
+    .flatMap((line) => JSON.parse(line).call ?? []);
   expect(new Set(calls)).toEqual(new Set([id]));
 });
 
@@ -28,9 +31,14 @@ test('show tells the story of a call, state by state', async () => {
   await cli.call('workspace__strReplace', edit);
 
   const { stdout } = await cli.run(['trace', 'show', id]);
-  expect(stdout).toMatch(/● requested.*● awaiting_approval +change: ask.*approved +by \S+ via cli.*● executing.*● succeeded/s);
+  expect(stdout).toMatch(
+    /● requested.*● awaiting_approval +change: ask.*approved +by \S+ via cli.*● executing.*● succeeded/s,
+  );
   expect(stdout).toContain('+Monday');
-  expect(await cli.json('trace', 'show', 'nothing')).toMatchObject({ code: 1, value: { error: { code: 'not_found' } } });
+  expect(await cli.json('trace', 'show', 'nothing')).toMatchObject({
+    code: 1,
+    value: { error: { code: 'not_found' } },
+  });
 });
 
 test('a lost database fails verify, whatever is written later, until the gap is accepted', async () => {
@@ -41,7 +49,10 @@ test('a lost database fails verify, whatever is written later, until the gap is 
 
   expect(await cli.run(['trace', 'verify'])).toMatchObject({ code: 1, stdout: expect.stringContaining('✗') });
   expect((await cli.run(['trace', 'verify', '--accept-gap'])).code).toBe(0);
-  expect(await cli.run(['trace', 'verify'])).toMatchObject({ code: 0, stdout: expect.stringContaining('Accepted gap') });
+  expect(await cli.run(['trace', 'verify'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Accepted gap'),
+  });
 });
 
 test('a table lines up wide characters, keeps each row on one line, and fits the screen', () => {

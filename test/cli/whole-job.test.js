@@ -16,7 +16,11 @@ test('tax is added', () => assert.equal(total(100, 20), 120));\n`,
 
 test('an agent fixes a repository under supervision, survives a crash, and leaves a record that proves it', async () => {
   const cli = openCli({ files });
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: cli.workspace, encoding: 'utf8' });
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+      cwd: cli.workspace,
+      encoding: 'utf8',
+    });
   git('init', '--quiet');
   git('add', '.');
   git('commit', '--quiet', '--no-gpg-sign', '-m', 'Start');
@@ -28,7 +32,11 @@ test('an agent fixes a repository under supervision, survives a crash, and leave
 
   expect((await agent.call('workspace__grepFiles', { query: 'net - tax' })).text).toContain('price.js');
 
-  const edit = agent.call('workspace__strReplace', { path: 'price.js', old_string: 'net - tax', new_string: 'net + tax' });
+  const edit = agent.call('workspace__strReplace', {
+    path: 'price.js',
+    old_string: 'net - tax',
+    new_string: 'net + tax',
+  });
   expect((await cli.nextRequest()).diff).toContain('+export const total = (net, tax) => net + tax;');
   expect(git('status', '--porcelain')).toBe('');
   await approveNext();
@@ -37,7 +45,11 @@ test('an agent fixes a repository under supervision, survives a crash, and leave
 
   const tests = agent.call('workspace__runShell', { command: 'node --test && test ! -e ../outside.txt' });
   await approveNext();
-  expect(await tests).toMatchObject({ isError: false, text: expect.stringContaining('pass 1'), data: { exit_code: 0 } });
+  expect(await tests).toMatchObject({
+    isError: false,
+    text: expect.stringContaining('pass 1'),
+    data: { exit_code: 0 },
+  });
 
   const outside = await agent.call('workspace__readFile', { path: '../outside.txt' });
   expect(outside).toMatchObject({ isError: true, status: 'denied', text: expect.not.stringContaining('not for') });

@@ -41,7 +41,11 @@ describe.each(Object.keys(eras))('for a %s client', (era) => {
     [{ action: 'cancel' }, /dismissed/],
   ])('%j denies', async (reply, text) => {
     const { cli, call } = await answering(reply);
-    expect(await call(...append())).toMatchObject({ isError: true, status: 'denied', text: expect.stringMatching(text) });
+    expect(await call(...append())).toMatchObject({
+      isError: true,
+      status: 'denied',
+      text: expect.stringMatching(text),
+    });
     expect(cli.has('log.txt')).toBe(false);
   });
 

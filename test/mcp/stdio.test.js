@@ -8,14 +8,17 @@ import { connectRaw, summarise } from '../support/mcp-client.js';
 const sum = { name: 'calculator', arguments: { function: 'add', values: [1, 2] } };
 const write = (content) => ({ name: 'workspace__writeFile', arguments: { path: 'a.txt', content } });
 
-test.each([[[]], [['--json']]])('a misspelt config key exits 2, is named on stderr, and leaves stdout clean %j', async (flags) => {
-  const cli = openCli({ config: '[shell]\nblocked_domain = ["ads.test"]' });
-  expect(await cli.run(['mcp', ...flags])).toEqual({
-    code: 2,
-    stdout: '',
-    stderr: expect.stringMatching(/config\.toml:2: Unknown key "blocked_domain".*Did you mean/),
-  });
-});
+test.each([[[]], [['--json']]])(
+  'a misspelt config key exits 2, is named on stderr, and leaves stdout clean %j',
+  async (flags) => {
+    const cli = openCli({ config: '[shell]\nblocked_domain = ["ads.test"]' });
+    expect(await cli.run(['mcp', ...flags])).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(/config\.toml:2: Unknown key "blocked_domain".*Did you mean/),
+    });
+  },
+);
 
 test('requests that are piped in are answered, stray lines are skipped, and the end of input is a clean exit', async () => {
   const server = connectRaw(openCli());
@@ -28,7 +31,12 @@ test('requests that are piped in are answered, stray lines are skipped, and the 
 
   const { code, stdout } = await server.done;
   expect(code).toBe(0);
-  expect(stdout.trimEnd().split('\n').map((line) => JSON.parse(line).id)).toEqual([1, 2, 3]);
+  expect(
+    stdout
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line).id),
+  ).toEqual([1, 2, 3]);
 });
 
 test.each([
@@ -46,7 +54,10 @@ test.each([
 
   end(server);
   expect((await server.done).code).toBe(0);
-  expect((await cli.json('trace', 'list')).value).toMatchObject([{ status: 'cancelled' }, { status: 'awaiting_approval' }]);
+  expect((await cli.json('trace', 'list')).value).toMatchObject([
+    { status: 'cancelled' },
+    { status: 'awaiting_approval' },
+  ]);
 
   await cli.run(['approve', id]);
   const restarted = connectRaw(cli, ['--session', 's']);

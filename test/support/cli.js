@@ -67,5 +67,10 @@ function watch(child) {
     child.kill('SIGKILL');
     await done;
   });
-  return { child, done, shows: (text) => eventually(() => seen.stdout.includes(text)), type: (text) => child.stdin.write(text) };
+  return {
+    child,
+    done,
+    shows: (text) => eventually(() => seen.stdout.includes(text)),
+    type: (text) => child.stdin.write(text),
+  };
 }

@@ -21,8 +21,12 @@ export interface Database {
 export async function openDatabase(file: string): Promise<Database> {
   const explain = (error: unknown) => {
     if (error instanceof Failure) return error;
-    const advice = /FULL|ENOSPC|IOERR_WRITE/.test(codeOf(error) ?? '') ? 'Free some disk space.' : 'Run `toolwarden doctor`.';
-    return new Failure('journal_unavailable', `The journal ${file} cannot be used: ${messageOf(error)}. ${advice}`, { cause: error });
+    const advice = /FULL|ENOSPC|IOERR_WRITE/.test(codeOf(error) ?? '')
+      ? 'Free some disk space.'
+      : 'Run `toolwarden doctor`.';
+    return new Failure('journal_unavailable', `The journal ${file} cannot be used: ${messageOf(error)}. ${advice}`, {
+      cause: error,
+    });
   };
 
   let sqlite: Sqlite.Database | undefined;
@@ -46,7 +50,9 @@ function prepare(sqlite: Sqlite.Database, file: string): void {
     throw new Failure('journal_too_new', message);
   }
   // `secure_delete` leaves no stale copy of a row in the file, where an edit would go unnoticed.
-  sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST');
+  sqlite.exec(
+    'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST',
+  );
   if (version() === migrations.length) return;
   const migrate = sqlite.transaction(() => {
     for (const step of migrations.slice(version())) sqlite.exec(step);
@@ -69,7 +75,8 @@ function use(sqlite: Sqlite.Database, file: string): Omit<Database, 'explain'> {
     write: <T>(work: () => T, sync = false) =>
       whenFree(() => {
         // SQLite would go on writing to a file that no longer has a name.
-        if (sync && statSync(file, { throwIfNoEntry: false })?.ino !== ino) throw new Error('it was deleted or replaced while in use');
+        if (sync && statSync(file, { throwIfNoEntry: false })?.ino !== ino)
+          throw new Error('it was deleted or replaced while in use');
         if (sync !== syncing) sqlite.exec(sync ? 'PRAGMA synchronous = FULL' : 'PRAGMA synchronous = NORMAL');
         syncing = sync;
         return transact(work) as T;

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { JournalEvent } from '../../contract/event.ts';
-import { Failure } from '../../contract/failure.ts';
 import { isAuthentic, link, sha256 } from '../chain.ts';
+import { altered } from '../journal.ts';
 import type { JournalKeys } from '../keys.ts';
 import type { StoredEvent } from '../verify.ts';
 import type { Database } from './database.ts';
@@ -23,14 +23,17 @@ export function eventTable({ query }: Database, keys: JournalKeys) {
     return { ...row, body, digest: sha256(body) };
   }
 
-  const rows = (where: string, values: unknown[]) => query<Row>(`SELECT ${columns} FROM events WHERE ${where}`).all(...values);
+  const rows = (where: string, values: unknown[]) =>
+    query<Row>(`SELECT ${columns} FROM events WHERE ${where}`).all(...values);
 
   return {
     /** Adds an event to its session's chain, unless its step or key is taken. `tips` lasts for one transaction. */
     insert(event: JournalEvent, tips: Tips): boolean {
       const { session, call = null, step = null, at, type, key = null } = event;
       const tip = tips.get(session) ??
-        query<{ seq: number; hash: string }>('SELECT seq, lower(hex(hash)) AS hash FROM events WHERE session = ? ORDER BY seq DESC LIMIT 1').get(session) ?? { seq: 0, hash: '' };
+        query<{ seq: number; hash: string }>(
+          'SELECT seq, lower(hex(hash)) AS hash FROM events WHERE session = ? ORDER BY seq DESC LIMIT 1',
+        ).get(session) ?? { seq: 0, hash: '' };
       const body = JSON.stringify(event.body);
       const digest = sha256(body);
       const seq = tip.seq + 1;
@@ -76,7 +79,3 @@ export function eventTable({ query }: Database, keys: JournalKeys) {
 }
 
 export type EventTable = ReturnType<typeof eventTable>;
-
-export function altered(subject: string): Failure {
-  return new Failure('journal_altered', `The record of ${subject} was altered or damaged, so it is not used. Run \`toolwarden trace verify\`.`);
-}

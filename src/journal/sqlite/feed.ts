@@ -20,7 +20,8 @@ export function openFeed({ query }: Database, events: EventTable) {
     const fresh = query<{ id: number; call: string | null }>('SELECT id, call FROM events WHERE id > ? ORDER BY id');
     for (const { id, call } of fresh.all(subscriber.seen)) {
       subscriber.seen = id;
-      if (subscribers.has(subscriber) && subscriber.wants(call)) quietly(() => events.read('id = ?', id).forEach((event) => void subscriber.listener(event)));
+      if (subscribers.has(subscriber) && subscriber.wants(call))
+        quietly(() => events.read('id = ?', id).forEach((event) => void subscriber.listener(event)));
     }
   }
 

@@ -19,7 +19,10 @@ export function groupCommit<Shared>(database: Database, begin: () => Shared, com
         const shared = begin();
         return batch.map((pending) => pending.work(shared));
       };
-      const results = await database.write(work, batch.some(({ sync }) => sync));
+      const results = await database.write(
+        work,
+        batch.some(({ sync }) => sync),
+      );
       for (const [index, { resolve }] of batch.entries()) resolve(results[index]);
     } catch (error) {
       // A write that does not fit must not take its neighbours with it. A lock that is never freed fails them alike.
@@ -46,7 +49,9 @@ export function groupCommit<Shared>(database: Database, begin: () => Shared, com
   return {
     add<T>(work: (shared: Shared) => T, sync: boolean): Promise<T> {
       if (!idle) schedule();
-      return new Promise((resolve, reject) => queue.push({ work, sync, resolve: resolve as Pending<Shared>['resolve'], reject }));
+      return new Promise((resolve, reject) =>
+        queue.push({ work, sync, resolve: resolve as Pending<Shared>['resolve'], reject }),
+      );
     },
     async drain(): Promise<void> {
       while (idle) await idle;

@@ -5,7 +5,10 @@ import type { Owners } from './owners.ts';
 /** Finds the calls that are not over. It is only an index: what a call may do next is always read from its events. */
 export function openCalls({ query, write }: Database, owners: Owners) {
   const disowned = new Set<string>();
-  const callsOf = (sql: string, ...values: unknown[]) => query<{ call: string }>(sql).all(...values).map(({ call }) => call);
+  const callsOf = (sql: string, ...values: unknown[]) =>
+    query<{ call: string }>(sql)
+      .all(...values)
+      .map(({ call }) => call);
 
   return {
     /** Follows an event, in its transaction. */
@@ -13,7 +16,8 @@ export function openCalls({ query, write }: Database, owners: Owners) {
       const put = () => query('INSERT OR REPLACE INTO open_calls VALUES (?, ?, ?, ?)');
       if (event.type === 'started') put().run(event.call, owners.me(), 1, null);
       else if (event.type === 'asked') put().run(event.call, owners.me(), 0, event.body.expiresAt);
-      else if (event.type === 'approved') query('UPDATE open_calls SET expires_at = NULL WHERE call = ?').run(event.call);
+      else if (event.type === 'approved')
+        query('UPDATE open_calls SET expires_at = NULL WHERE call = ?').run(event.call);
       else if (isEnding(event)) query('DELETE FROM open_calls WHERE call = ?').run(event.call);
     },
 
@@ -25,8 +29,11 @@ export function openCalls({ query, write }: Database, owners: Owners) {
       const select = 'SELECT call, owner, expires_at AS expiresAt FROM open_calls';
       type Row = { call: string; owner: string | null; expiresAt: number | null };
       const rows = only ? query<Row>(`${select} WHERE call = ?`).all(only) : query<Row>(select).all();
-      const dead = new Set([...new Set(rows.map(({ owner }) => owner))].filter((owner) => owner && !owners.isAlive(owner)));
-      const isNeglected = ({ call, owner, expiresAt }: Row) => dead.has(owner) || disowned.has(call) || (expiresAt ?? Infinity) <= Date.now();
+      const dead = new Set(
+        [...new Set(rows.map(({ owner }) => owner))].filter((owner) => owner && !owners.isAlive(owner)),
+      );
+      const isNeglected = ({ call, owner, expiresAt }: Row) =>
+        dead.has(owner) || disowned.has(call) || (expiresAt ?? Infinity) <= Date.now();
       return rows.filter(isNeglected).map(({ call }) => call);
     },
 

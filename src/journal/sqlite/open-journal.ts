@@ -24,10 +24,14 @@ export async function openJournal(home: string, keys: JournalKeys): Promise<Jour
   const { track, ...calls } = openCalls(database, owners);
   const budget = actionBudget(database);
   const feed = openFeed(database, events);
-  const commits = groupCommit<Tips>(database, () => new Map(), () => {
-    sealer.sealSoon();
-    feed.poll();
-  });
+  const commits = groupCommit<Tips>(
+    database,
+    () => new Map(),
+    () => {
+      sealer.sealSoon();
+      feed.poll();
+    },
+  );
 
   try {
     // A head is saved before the first event, so a journal with events and no head is never an accident.
@@ -55,10 +59,22 @@ export async function openJournal(home: string, keys: JournalKeys): Promise<Jour
       if (acceptedBy !== undefined) await acceptLosses(acceptedBy);
       const { losses, lostHeads, ...verification } = await check();
       const damage = database.query<{ integrity_check: string }>('PRAGMA integrity_check(1)').get()?.integrity_check;
-      if (damage !== 'ok') return { ...verification, ok: false, problems: [...verification.problems, `The database is damaged: ${damage}.`] };
+      if (damage !== 'ok')
+        return {
+          ...verification,
+          ok: false,
+          problems: [...verification.problems, `The database is damaged: ${damage}.`],
+        };
       return verification;
     } catch (error) {
-      return { ok: false, events: 0, sessions: 0, seals: 0, problems: [`The database cannot be read: ${messageOf(error)}.`], acceptedGaps: [] };
+      return {
+        ok: false,
+        events: 0,
+        sessions: 0,
+        seals: 0,
+        problems: [`The database cannot be read: ${messageOf(error)}.`],
+        acceptedGaps: [],
+      };
     }
   }
 

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { EventOf, History, JournalEvent } from '../../contract/event.ts';
 import { isAuthentic } from '../chain.ts';
-import type { CallFilter, Journal } from '../journal.ts';
+import { altered, type CallFilter, type Journal } from '../journal.ts';
 import type { JournalKeys } from '../keys.ts';
 import type { Database } from './database.ts';
-import { altered, type EventTable } from './events.ts';
+import type { EventTable } from './events.ts';
 
 type Reader = Pick<Journal, 'history' | 'find' | 'grants' | 'calls' | 'callsEndingIn' | 'lines'>;
 
@@ -30,8 +30,13 @@ export function journalReader({ query }: Database, events: EventTable, keys: Jou
       type Row = { place: number; call: string; session: string; at: number };
       const select = `SELECT ${order} AS place, call, session, at FROM events WHERE ${among} step = 0`;
       const before = () => query<Row>(`${select} ORDER BY ${order} DESC LIMIT 1 OFFSET ?`).get(...values, limit);
-      const page = (last?: Row) => query<Row>(`${select} AND ${order} > ? ORDER BY ${order} LIMIT 500`).all(...values, last?.place ?? 0);
-      for (let rows = page(limit === undefined ? undefined : before()); rows.length > 0; rows = rows.length < 500 ? [] : page(rows.at(-1))) {
+      const page = (last?: Row) =>
+        query<Row>(`${select} AND ${order} > ? ORDER BY ${order} LIMIT 500`).all(...values, last?.place ?? 0);
+      for (
+        let rows = page(limit === undefined ? undefined : before());
+        rows.length > 0;
+        rows = rows.length < 500 ? [] : page(rows.at(-1))
+      ) {
         yield* rows;
         await nextTurn();
       }
@@ -40,7 +45,9 @@ export function journalReader({ query }: Database, events: EventTable, keys: Jou
     async callsEndingIn(ending) {
       if (query('SELECT 1 FROM events WHERE call = ?').get(ending)) return [ending];
       const sql = 'SELECT call FROM events WHERE call IS NOT NULL AND step = 0 AND substr(call, ?) = ? LIMIT 5';
-      return query<{ call: string }>(sql).all(-ending.length, ending).map(({ call }) => call);
+      return query<{ call: string }>(sql)
+        .all(-ending.length, ending)
+        .map(({ call }) => call);
     },
 
     async *lines(only) {
@@ -48,7 +55,9 @@ export function journalReader({ query }: Database, events: EventTable, keys: Jou
         const { session, seq, call, step, at, type, key, hash, body } = event;
         const head = JSON.stringify({ session, seq, call, step, at, type, key, hash }).slice(0, -1);
         // The body goes out as the very text that was hashed. An altered one may no longer be JSON.
-        yield isAuthentic(event, keys.tag) ? `${head},"body":${body}}\n` : `${head},"altered":${JSON.stringify(body)}}\n`;
+        yield isAuthentic(event, keys.tag)
+          ? `${head},"body":${body}}\n`
+          : `${head},"altered":${JSON.stringify(body)}}\n`;
       }
     },
   };

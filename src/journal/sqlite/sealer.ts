@@ -16,7 +16,8 @@ export function openSealer({ query, write }: Database, events: EventTable, heads
   let sealing = Promise.resolve();
 
   const latest = () => query<SealRow>('SELECT * FROM seals ORDER BY number DESC LIMIT 1').get();
-  const holds = ({ number, hash }: Head) => sha256(query<SealRow>('SELECT * FROM seals WHERE number = ?').get(number)?.text ?? '') === hash;
+  const holds = ({ number, hash }: Head) =>
+    sha256(query<SealRow>('SELECT * FROM seals WHERE number = ?').get(number)?.text ?? '') === hash;
 
   /** It covers every process's events, so that those of one that was killed do not stay unsealed. */
   function addSeal(unanchored: boolean): Head {
@@ -46,7 +47,8 @@ export function openSealer({ query, write }: Database, events: EventTable, heads
     }, true);
     heads.save(head);
     // A head that the database lacks is evidence, and stays.
-    for (const older of saved) if (older.head && older.head.number < head.number && holds(older.head)) heads.remove(older);
+    for (const older of saved)
+      if (older.head && older.head.number < head.number && holds(older.head)) heads.remove(older);
   }
 
   function sealNow(): Promise<void> {

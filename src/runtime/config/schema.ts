@@ -22,7 +22,7 @@ export function parseLevel(text: string): Level {
 }
 
 const autonomy = z.strictObject({
-  level: level.default('supervised').describe('What runs without asking: read_only, supervised, full or unsafe'),
+  level: level.prefault('supervised').describe('What runs without asking: read_only, supervised, full or unsafe'),
   approval_timeout_secs: z
     .number()
     .positive()

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Installs what is missing, and builds what is out of date. It is quick and silent when there is nothing to do.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# Each entry is a program and the Debian package that has it. The compiler is for SQLite, where no binary is to be had.
+needed=(git:git python3:python3 make:make g++:g++)
+if [[ $(uname) == Linux ]]; then needed+=(bwrap:bubblewrap nsenter:util-linux script:bsdutils); fi
+
+missing=()
+for entry in "${needed[@]}"; do
+  command -v "${entry%%:*}" >/dev/null || missing+=("${entry#*:}")
+done
+
+if ((${#missing[@]} > 0)); then
+  as_root=(env DEBIAN_FRONTEND=noninteractive)
+  if ((EUID != 0)); then as_root=(sudo "${as_root[@]}"); fi
+  echo "Installing ${missing[*]}" >&2
+  if ! { command -v apt-get && "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" apt-get install -qq --no-install-recommends "${missing[@]}"; } >/dev/null; then
+    echo "Install these with your package manager, then run this again: ${missing[*]}" >&2
+    echo "On Debian or Ubuntu: sudo apt-get install ${missing[*]}" >&2
+    exit 1
+  fi
+fi
+
+# Native modules are built for one major version of Node.
+installed="node_modules/.installed"
+wanted="$(node -p process.versions.modules) $(cksum <package-lock.json)"
+if [[ ! -f $installed || $(<"$installed") != "$wanted" ]]; then
+  echo "Installing the npm packages. Compiling SQLite can take a minute." >&2
+  npm ci --no-audit --no-fund >&2
+  echo "$wanted" >"$installed"
+fi
+
+built="dist/.built"
+if [[ ! -f $built || -n $(find src sandbox machines scripts "$installed" -newer "$built" -print -quit) ]]; then
+  npm run --silent build >&2
+  touch "$built"
+fi

@@ -1,0 +1,89 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Preview } from '../../contract/approval.ts';
+import { eventIn, type Judgement } from '../../contract/event.ts';
+import { Failure } from '../../contract/failure.ts';
+import { denial } from '../inbox/answer.ts';
+import { locateAll, type Plan } from './intent.ts';
+import { judge } from './judge.ts';
+import type { LiveCall } from './live-call.ts';
+import type { Phase } from './phase.ts';
+import { rehearse } from './rehearse.ts';
+
+export async function admit(phase: Phase): Promise<unknown> {
+  const { call } = phase;
+  await call.catchUp();
+  if (phase.over) return;
+  const plan = planOf(call);
+
+  // A diff must show the file as the changes ahead leave it, but a caller in a hurry gets its request made anyway.
+  const { ready } = call.turn;
+  if (ready)
+    await Promise.race([ready, new Promise((hurry) => phase.at(call.caller.patience, () => hurry(undefined)))]);
+
+  const { judgement, offer, advice } = await judge(call, plan);
+  if (judgement.decision.verdict === 'deny') return deny(phase, judgement);
+  if (judgement.decision.verdict === 'allow') {
+    if (ready) await ready;
+    await takeFiles(phase, plan);
+    return start(phase, plan, judgement);
+  }
+  const preview = await rehearse(phase, plan);
+  const expiresAt = Date.now() + Math.ceil(call.services.config.autonomy.approval_timeout_secs * 1000);
+  return phase.record({ type: 'asked', body: { judgement, expiresAt, grants: offer(), preview, note: advice } });
+}
+
+/** An approval covers what the person was shown, under the policy as it is now. */
+export async function readmit(phase: Phase): Promise<unknown> {
+  const { call } = phase;
+  const planned = planOf(call);
+  const plan = { ...planned, effects: locateAll(planned.declared, call.workspace) };
+  call.intent.plan = plan;
+  await takeFiles(phase, plan);
+
+  const { judgement } = await judge(call, plan);
+  if (judgement.decision.verdict === 'deny') return deny(phase, judgement);
+  const shown = eventIn(call.history, 'asked')?.body;
+  if (!shown || gist(shown.judgement) !== gist(judgement)) throw stale('What this call would do');
+  const preview = await rehearse(phase, plan).catch((): Preview => ({ diff: '', basis: 'failed' }));
+  if (!isDeepStrictEqual(shown.preview, preview)) throw stale('A file that the diff showed');
+  return start(phase, plan, judgement);
+}
+
+export function planOf({ intent: { plan } }: LiveCall): Plan {
+  if (plan instanceof Failure) throw plan;
+  return plan;
+}
+
+/** Keeps other sessions' changes off the call's files until it ends. */
+async function takeFiles(phase: Phase, { effects }: Plan): Promise<void> {
+  const { ready, release } = phase.call.services.lanes.take(effects);
+  phase.call.holds.push(release);
+  if (phase.over) release();
+  await ready;
+}
+
+async function start(phase: Phase, plan: Plan, judgement: Judgement): Promise<void> {
+  const { call } = phase;
+  const isChange = judgement.decision.class !== 'read';
+  const actionsPerHour = isChange ? call.session.policy.plain.maxActionsPerHour : 0;
+  const result = await phase.record({ type: 'started', body: { judgement } }, { sync: isChange, actionsPerHour });
+  if (result !== 'over_budget') return;
+  const again = (await judge(call, plan)).judgement;
+  await (again.decision.verdict === 'deny' ? deny(phase, again) : start(phase, plan, judgement));
+}
+
+function deny(phase: Phase, judgement: Judgement) {
+  const { because } = judgement.decision;
+  const { body } = denial(because[0]?.code ?? 'denied', because.map(({ reason }) => reason).join('\n'));
+  return phase.record({ type: 'denied', body: { ...body, judgement } });
+}
+
+const gist = ({ effects, circumstances }: Judgement) => JSON.stringify([effects, circumstances?.containment]);
+
+function stale(what: string): Failure {
+  const advice = 'Look at how things are now, then make a new call.';
+  return new Failure(
+    'stale_approval',
+    `${what} has changed since approval was asked for, so it did not run. ${advice}`,
+  );
+}

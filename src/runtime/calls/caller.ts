@@ -1,0 +1,51 @@
+import { Failure } from '../../contract/failure.ts';
+import type { Outcome } from '../../contract/outcome.ts';
+import type { CallOptions } from '../api.ts';
+import { cancellation } from './supervisor.ts';
+
+const isKey = (key: unknown) => typeof key === 'string' && /^\P{Cs}{1,1000}$/u.test(key);
+
+/** Whoever awaits a call. */
+export class Caller {
+  readonly options: CallOptions;
+  readonly outcome: Promise<Outcome>;
+  /** The time at which it stops waiting for an approval. */
+  readonly patience: number;
+  isWaiting = true;
+  #resolve!: (outcome: Outcome) => void;
+  #onAbort?: () => void;
+
+  constructor(options: CallOptions, now: number) {
+    this.options = options;
+    this.patience = now + (options.waitForApproval ?? Infinity);
+    this.outcome = new Promise((resolve) => {
+      this.#resolve = resolve;
+    });
+  }
+
+  attend(stop: (reason: Failure) => void): void {
+    const { key, signal } = this.options;
+    // To ignore a key that cannot be stored would let a retry repeat the call.
+    if (key !== undefined && key !== null && !isKey(key))
+      throw new Failure('invalid_key', 'A key must be text of 1 to 1,000 characters.');
+    if (!signal) return;
+    const onAbort = () => stop(cancellation('cancelled', 'The caller cancelled the call.'));
+    signal.addEventListener('abort', onAbort);
+    this.#onAbort = onAbort;
+    if (signal.aborted) onAbort();
+  }
+
+  progress(message: string): void {
+    try {
+      if (this.isWaiting) this.options.onProgress?.(message);
+    } catch {
+      // A listener's fault is not the call's.
+    }
+  }
+
+  answer(outcome: Outcome): void {
+    this.isWaiting = false;
+    if (this.#onAbort) this.options.signal?.removeEventListener('abort', this.#onAbort);
+    this.#resolve(outcome);
+  }
+}

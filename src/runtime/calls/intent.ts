@@ -1,0 +1,88 @@
+import { locate } from '../../../sandbox/files/locate.ts';
+import { type Effect, effectClasses, effectKinds } from '../../contract/effect.ts';
+import type { EventOf } from '../../contract/event.ts';
+import { Failure } from '../../contract/failure.ts';
+import type { Tool } from '../../contract/tool.ts';
+import { mac } from '../../journal/chain.ts';
+import { abridge } from '../cut.ts';
+import { parseInput } from '../input/parse.ts';
+import { canonical, snapshot } from '../input/snapshot.ts';
+import { type Mask, redacted } from '../mask.ts';
+import { toFailure } from '../outcome.ts';
+import type { Services } from './services.ts';
+
+/** A valid call. Its input lives only in memory: what runs is never read back from storage. */
+export interface Plan {
+  tool: Tool;
+  input: unknown;
+  declared: readonly Effect[];
+  /** With real paths. */
+  effects: readonly Effect[];
+}
+
+/** What a caller asked for. */
+export interface Intent {
+  /** For the record, with secrets masked. */
+  body: EventOf<'requested'>['body'];
+  mask: Mask;
+  /** Or why the call cannot be made. */
+  plan: Plan | Failure;
+}
+
+export function readIntent(services: Services, workspace: string, named: unknown, given: unknown): Intent {
+  const name = abridge(typeof named === 'string' ? named : '', 200);
+  let { mask } = services;
+  let plan: Plan | Failure;
+  let written: unknown = null;
+  let mayHoldSecrets = false;
+  try {
+    written = snapshot(given);
+    const tool = services.toolbox.get(name);
+    mayHoldSecrets = tool.secrets !== undefined;
+    const { input, repaired } = parseInput(tool, written);
+    written = repaired;
+    if (tool.secrets) mask = mask.with(tool.secrets(input));
+    mayHoldSecrets = false;
+    const declared = effectsOf(tool, input);
+    if (mask.hasSecrets && declared.some(({ kind }) => kind === 'files.write')) refuseMaskedText(written);
+    plan = { tool, input, declared, effects: locateAll(declared, workspace) };
+  } catch (error) {
+    plan = toFailure(error);
+  }
+  const fingerprint = mac(services.home.keys.fingerprint, canonical([name, written]));
+  const shown = mayHoldSecrets ? redacted : mask.request(written);
+  return { body: { tool: mask.text(name), arguments: shown, fingerprint }, mask, plan };
+}
+
+export function locateAll(declared: readonly Effect[], workspace: string): Effect[] {
+  return declared.map((effect) => {
+    if (!('path' in effect)) return effect;
+    const { via, ...rest } = effect;
+    return { ...rest, ...locate(workspace, effect.path) };
+  });
+}
+
+function effectsOf(tool: Tool, input: unknown): readonly Effect[] {
+  if (!tool.effects) return [{ kind: 'custom', class: 'change', summary: `Call ${tool.name}` }];
+  const effects = tool.effects(input);
+  // A host in plain JavaScript has no compiler to catch a misspelt kind or class, and the policy must never guess.
+  if (Array.isArray(effects) && effects.every(isEffect)) return effects;
+  const example = "[{ kind: 'custom', class: 'read' | 'change' | 'sensitive', summary }]";
+  throw new Failure(
+    'invalid_tool',
+    `${tool.name} declares effects that cannot be judged. Its author can return ${example}.`,
+  );
+}
+
+function isEffect(effect: Effect | undefined): boolean {
+  const fields: readonly string[] | undefined = effect && effectKinds[effect.kind];
+  if (!effect || !fields?.every((field) => typeof Reflect.get(effect, field) === 'string')) return false;
+  return effect.kind !== 'custom' || effectClasses.includes(effect.class);
+}
+
+/** A model that writes back what it has read would put the mask in the place of the secret. */
+function refuseMaskedText(written: unknown): void {
+  if (!JSON.stringify(written).includes(redacted)) return;
+  const message = `${redacted} stands for a secret, and writing it would destroy that. Edit the text around it instead.`;
+  throw new Failure('invalid_input', message);
+}

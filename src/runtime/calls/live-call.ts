@@ -1,0 +1,165 @@
+import { randomUUID } from 'node:crypto';
+import { type Actor, createActor } from 'xstate';
+import { accepts, callMachine, type Step, statusOf } from '../../../machines/call.ts';
+import type { CallEvent, History, JournalEvent, RecordedCallEvent } from '../../contract/event.ts';
+import { Failure } from '../../contract/failure.ts';
+import type { Outcome, Status } from '../../contract/outcome.ts';
+import { type Appended, type AppendOptions, altered } from '../../journal/journal.ts';
+import type { CallOptions } from '../api.ts';
+import { nextEvent } from '../next-event.ts';
+import { toFailure } from '../outcome.ts';
+import type { SessionState } from '../session.ts';
+import { admit, readmit } from './admit.ts';
+import { ask } from './ask.ts';
+import { Caller } from './caller.ts';
+import { execute } from './execute.ts';
+import { type Intent, readIntent } from './intent.ts';
+import { findEarlier } from './join.ts';
+import type { Ticket } from './lanes.ts';
+import { cancel, deliver, leaveWith } from './leave.ts';
+import { Phase } from './phase.ts';
+import { maskedEnding } from './result.ts';
+import type { Services } from './services.ts';
+
+const steps: Record<Step, (phase: Phase) => unknown> = { admit, ask, readmit, execute, deliver };
+
+/**
+ * One caller's actor for a call. It hears an event only once the journal has it, so actors of the same call, in this
+ * process or in others, need no other way to agree.
+ */
+export class LiveCall {
+  readonly services: Services;
+  readonly session: SessionState;
+  readonly intent: Intent;
+  readonly caller: Caller;
+  /** Its place among the session's changes to the same files. It is taken on arrival, and kept through approval. */
+  readonly turn: Ticket;
+  /** The request is written together with the event that follows it. */
+  history: History;
+  /** Whether the call was on record before this actor came to it. */
+  joined = false;
+  /** Present once this actor has tried to record the start. Only the one that succeeds may run the tool. */
+  claim?: Promise<boolean>;
+  stopped?: Failure;
+  /** Each lets go of something that the call holds until it ends. */
+  readonly holds: (() => void)[] = [];
+  readonly #actor: Actor<typeof callMachine>;
+  #phase?: Phase;
+  #retired = false;
+
+  constructor(services: Services, session: SessionState, tool: unknown, input: unknown, options: CallOptions) {
+    this.services = services;
+    this.session = session;
+    this.intent = readIntent(services, this.workspace, tool, input);
+    const { body, plan } = this.intent;
+    const at = Date.now();
+    const id = at.toString(36) + randomUUID().slice(-12);
+    this.history = [
+      { session: session.id, call: id, step: 0, at, key: options.key ?? undefined, type: 'requested', body },
+    ];
+    this.caller = new Caller(options, at);
+    this.turn = services.lanes.take(plan instanceof Failure ? [] : plan.effects, session.id);
+    this.#actor = createActor(callMachine, { input: { begin: (step) => this.#begin(step) } });
+    this.#open().catch((error) => leaveWith(this, toFailure(error)));
+  }
+
+  get id(): string {
+    return this.history[0].call;
+  }
+
+  get workspace(): string {
+    return this.session.policy.plain.bounds.workspace;
+  }
+
+  get status(): Status {
+    return statusOf(this.#actor.getSnapshot());
+  }
+
+  get outcome(): Promise<Outcome> {
+    return this.caller.outcome;
+  }
+
+  async #open(): Promise<void> {
+    this.services.supervisor.accept(this);
+    this.caller.attend((reason) => this.stop(reason));
+    await this.session.open();
+    this.#actor.start();
+  }
+
+  /** A step begins a moment later, so that catching up on several events begins only the last. */
+  #begin(step: Step): void {
+    this.#phase?.end();
+    const phase = new Phase(this);
+    this.#phase = phase;
+    const isWaiting = step !== 'execute' && step !== 'deliver';
+    if (!isWaiting) phase.onStop = () => {};
+    queueMicrotask(() =>
+      phase.attempt(() => (this.stopped && isWaiting ? cancel(phase, this.stopped) : steps[step](phase))),
+    );
+  }
+
+  stop(reason: Failure): void {
+    this.stopped ??= reason;
+    const phase = this.#phase;
+    void phase?.attempt(() => (phase.onStop ? phase.onStop(reason) : cancel(phase, reason)));
+  }
+
+  async record(step: number, event: CallEvent, options?: AppendOptions): Promise<Appended> {
+    const placed = nextEvent(this.history, event, step);
+    const appending = this.services.home.journal.append(step === 1 ? [this.history[0], placed] : [placed], options);
+    if (event.type === 'started') this.claim = appending.then((result) => result === 'written').catch(() => false);
+    const result = await appending;
+    if (result === 'written') this.hear(placed);
+    if (result === 'conflict') await this.catchUp();
+    if (result === 'conflict' && this.history.length <= step && !this.#retired) throw altered(this.id);
+    return result;
+  }
+
+  /** Ends the call for a cause, with the nearest status that its state allows. */
+  async fail(phase: Phase, error: unknown): Promise<void> {
+    const failure = toFailure(error);
+    const { type: meant, body } = maskedEnding(failure, this.intent.mask);
+    const state = this.#actor.getSnapshot();
+    const type = ([meant, 'failed', 'denied'] as const).find((type) => accepts(state, { type, body }));
+    // An actor that only follows a call has no say in how it ends.
+    const mayEnd = type !== undefined && (this.status !== 'executing' || (await this.claim));
+    try {
+      if (mayEnd) await phase.record({ type, body });
+      else leaveWith(this, failure);
+    } catch (second) {
+      if (toFailure(second).code === 'key_conflict') return this.fail(phase, second);
+      if (this.status === 'executing') this.services.home.journal.disown(this.id);
+      leaveWith(this, this.status === 'executing' ? failure : toFailure(second));
+    }
+  }
+
+  hear(event: JournalEvent): void {
+    if (this.#retired || event.step !== this.history.length) return;
+    const heard = event as RecordedCallEvent;
+    if (!accepts(this.#actor.getSnapshot(), heard)) throw altered(this.id);
+    this.history = [...this.history, heard];
+    this.#actor.send(heard);
+  }
+
+  /** Reads what others have recorded. For a call that is not on record yet, that is an earlier one to join, if any. */
+  async catchUp(): Promise<void> {
+    const { home, supervisor } = this.services;
+    const { id } = this;
+    const history = this.history.length > 1 ? await home.journal.history(id) : await findEarlier(this);
+    if (!history || this.#retired) return;
+    if (this.history.length === 1) {
+      this.history = [history[0]];
+      this.joined = true;
+      supervisor.rename(this, id);
+    }
+    for (const event of history) this.hear(event);
+  }
+
+  /** From now on this actor does nothing. The call itself stays as the journal has it. */
+  retire(): void {
+    this.#retired = true;
+    this.#phase?.end();
+    this.turn.release();
+    for (const release of this.holds) release();
+  }
+}

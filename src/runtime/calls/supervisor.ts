@@ -1,0 +1,103 @@
+import { createActor } from 'xstate';
+import { supervisorMachine } from '../../../machines/supervisor.ts';
+import { Failure } from '../../contract/failure.ts';
+import type { OpenHome } from '../create-operator.ts';
+import type { Means } from '../means.ts';
+import type { LiveCall } from './live-call.ts';
+
+const mostOpenCalls = 20_000;
+const haltPollMs = 50;
+
+/** Owns a runtime's calls. Each caller has an actor of its own, so one id can have several. */
+export function supervise({ journal, halt }: OpenHome, means: Means) {
+  const calls = new Map<string, Set<LiveCall>>();
+  const watchers = new Set<LiveCall>();
+  const all = () => [...calls.values()].flatMap((actors) => [...actors]);
+  let unsubscribe = () => {};
+  let released: Promise<void> | undefined;
+
+  const actor = createActor(supervisorMachine, {
+    input: {
+      stopWork() {
+        const message =
+          'Toolwarden was halted, and the call was cancelled. Wait until the user runs `toolwarden resume`.';
+        // A call that waits for an answer, or follows another actor's work, does none of its own.
+        for (const call of all()) if (!watchers.has(call)) call.stop(cancellation('halted', message));
+        void means.stopBackground().catch(() => {});
+      },
+      drain() {
+        clearInterval(poll);
+        for (const call of all()) call.stop(cancellation('closed', 'The runtime closed, and the call was cancelled.'));
+        if (calls.size === 0) actor.send({ type: 'drained' });
+      },
+      release() {
+        released = means.close().then(() => journal.close());
+      },
+    },
+  }).start();
+  const ended = new Promise<void>((complete) => actor.subscribe({ complete }));
+  const isOpen = () => actor.getSnapshot().hasTag('open');
+
+  const checkHalt = () => actor.send({ type: halt.isOn() ? 'halt' : 'resume' });
+  const poll = setInterval(checkHalt, haltPollMs).unref();
+
+  function add(call: LiveCall): void {
+    calls.set(call.id, (calls.get(call.id) ?? new Set()).add(call));
+  }
+
+  function remove(call: LiveCall, id = call.id): void {
+    const actors = calls.get(id);
+    if (!actors?.delete(call)) return;
+    if (actors.size === 0) calls.delete(id);
+    if (calls.size === 0 && !isOpen()) actor.send({ type: 'drained' });
+  }
+
+  return {
+    checkHalt: () => void (isOpen() && checkHalt()),
+    remove,
+    actorsOf: (id: string) => [...(calls.get(id) ?? [])],
+
+    accept(call: LiveCall): void {
+      if (!isOpen()) throw new Failure('closed', 'The runtime is closed. Make the call on a new one.');
+      if (calls.size >= mostOpenCalls) {
+        throw new Failure(
+          'too_many_calls',
+          `${mostOpenCalls} calls are open already. Call again when some have ended.`,
+        );
+      }
+      add(call);
+    },
+
+    /** The call has joined an earlier one, and taken its id. */
+    rename(call: LiveCall, from: string): void {
+      add(call);
+      if (from !== call.id) remove(call, from);
+    },
+
+    /** Passes on what others record about a call. The journal is polled only while some call needs that. */
+    watch(call: LiveCall): () => void {
+      if (watchers.size === 0) {
+        unsubscribe = journal.subscribe(
+          (event) => {
+            for (const each of calls.get(event.call ?? '') ?? []) if (watchers.has(each)) each.hear(event);
+          },
+          (id) => calls.has(id ?? ''),
+        );
+      }
+      watchers.add(call);
+      return () => {
+        if (watchers.delete(call) && watchers.size === 0) unsubscribe();
+      };
+    },
+
+    async close(): Promise<void> {
+      if (isOpen()) actor.send({ type: 'close' });
+      await ended;
+      await released;
+    },
+  };
+}
+
+export type Supervisor = ReturnType<typeof supervise>;
+
+export const cancellation = (code: string, message: string) => new Failure(code, message, { status: 'cancelled' });

@@ -1,0 +1,56 @@
+import { posix } from 'node:path';
+import type { Effect } from '../../contract/effect.ts';
+import type { History, Judgement } from '../../contract/event.ts';
+import { visible } from '../../contract/visible.ts';
+import { isWithin } from '../../policy/path-glob.ts';
+import { abridge } from '../cut.ts';
+import { isRecord } from '../input/snapshot.ts';
+
+const longestSummary = 160;
+
+export function judgementIn(history: History): Judgement | undefined {
+  return history.flatMap(({ body }) => ('judgement' in body && body.judgement) || [])[0];
+}
+
+/** One line, safe to print. */
+export function summarise(history: History, workspace: string): string {
+  const acts = actsOf(judgementIn(history)?.effects ?? [], workspace);
+  const text = acts.join('; ') || JSON.stringify(history[0].body.arguments);
+  return visible(abridge(text, longestSummary).replace(/\s*\n\s*/g, ' ⏎ ')).replaceAll('\t', ' ');
+}
+
+/** Nothing is cut. A line that the caller wrote is indented, so that it cannot pass for one of ours. */
+export function detail(history: History, workspace: string, remarks: string[], hasDiff: boolean): string {
+  const effects = judgementIn(history)?.effects ?? [];
+  const lines = [...actsOf(effects, workspace), ...(hasDiff ? [] : argumentLines(history, effects)), ...remarks];
+  return visible(lines.map((line) => line.replaceAll('\n', '\n    ')).join('\n'));
+}
+
+function actsOf(effects: readonly Effect[], workspace: string): string[] {
+  const show = (path: string) => (isWithin(workspace, path) ? posix.relative(workspace, path) || '.' : path);
+  const written = new Set(effects.map((effect) => effect.kind === 'files.write' && effect.path));
+
+  return effects.flatMap((effect) => {
+    const place = 'path' in effect && `${show(effect.path)}${effect.via ? ` (by way of ${show(effect.via)})` : ''}`;
+    switch (effect.kind) {
+      case 'files.read':
+        return written.has(effect.path) ? [] : `Read ${place}`;
+      case 'files.write':
+        return `Write ${place}`;
+      case 'shell.run':
+        return `Run${place === '.' ? '' : ` in ${place}`}: ${effect.command}`;
+      case 'shell.host':
+        return `Let the command reach ${effect.host}`;
+      case 'custom':
+        return effect.summary;
+      default:
+        return [];
+    }
+  });
+}
+
+function argumentLines([{ body }]: History, effects: readonly Effect[]): string[] {
+  const shown = new Set<unknown>(effects.flatMap((effect) => (effect.kind === 'shell.run' ? effect.command : [])));
+  const entries = isRecord(body.arguments) ? Object.entries(body.arguments) : [['input', body.arguments]];
+  return entries.flatMap(([name, value]) => (shown.has(value) ? [] : `  ${name}: ${JSON.stringify(value, null, 2)}`));
+}

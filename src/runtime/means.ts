@@ -1,0 +1,45 @@
+import { openFiles } from '../../sandbox/files/open-files.ts';
+import { openShells } from '../../sandbox/process/open-shells.ts';
+import { openWorkers } from '../../sandbox/workers/open-workers.ts';
+import type { CallScope, Outputs } from '../contract/capabilities.ts';
+import { isEnding } from '../contract/event.ts';
+import { Failure } from '../contract/failure.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Fence } from '../policy/fence.ts';
+import type { Config } from './config/schema.ts';
+import type { OpenHome } from './create-operator.ts';
+
+/** All that does I/O for tools. Each part costs nothing until its first use. */
+export function openMeans({ path: home, journal }: OpenHome, fence: Fence, config: Config) {
+  const workers = openWorkers();
+  const files = openFiles({ fence, workers });
+  const shells = openShells({ fence, home, config: config.shell });
+
+  return {
+    containment: shells.containment,
+    rehearse: files.rehearse,
+    /** The capabilities for the kinds of effect that a call declared, and no others. */
+    grant(scope: CallScope): object {
+      const uses = (family: string) => scope.effects.some(({ kind }) => kind.startsWith(family));
+      return {
+        ...(uses('files.') && { files: files.grant(scope) }),
+        ...(uses('shell.') && shells.grant(scope)),
+        ...(uses('output.') && { outputs: outputsOf(journal, scope) }),
+      };
+    },
+    stopBackground: shells.stopAll,
+    close: () => Promise.allSettled([shells.close(), workers.close()]),
+  };
+}
+
+export type Means = ReturnType<typeof openMeans>;
+
+function outputsOf(journal: Journal, { session }: CallScope): Outputs {
+  return {
+    async text(id) {
+      const ending = (await journal.history(id))?.find(isEnding);
+      if (ending?.session === session) return ending.body.result.text;
+      throw new Failure('not_found', 'No finished call of this session has that call_id. Copy it from the cut result.');
+    },
+  };
+}

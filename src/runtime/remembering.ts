@@ -1,0 +1,8 @@
+/** Works each answer out once, and keeps it for as long as the function lives. */
+export function remembering<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return known.get(key) as Value;
+  };
+}

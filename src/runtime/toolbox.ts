@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { Failure } from '../contract/failure.ts';
+import { defineTool, type Tool } from '../contract/tool.ts';
+import { families } from '../tools/families.ts';
+import { readOutput } from '../tools/output/read-output.ts';
+import type { ToolDescription } from './api.ts';
+import type { Config } from './config/schema.ts';
+import { didYouMean } from './config/suggest.ts';
+import { describeTool } from './describe-tool.ts';
+import { remembering } from './remembering.ts';
+
+export type BuiltInTool = (typeof families)[number]['tools'][number] | typeof readOutput;
+
+export interface Toolbox {
+  /** Fails with `unknown_tool` or `tool_disabled`. */
+  get(name: string): Tool;
+  describe(): ToolDescription[];
+}
+
+export function createToolbox(config: Config, hostTools: readonly Tool[]): Toolbox {
+  const builtIn = families.flatMap(({ section, tools }): readonly Tool[] => (config[section].enabled ? tools : []));
+  const tools = new Map<string, Tool>();
+  for (const tool of [...builtIn, readOutput, ...hostTools.map(strict)]) {
+    if (tools.has(tool.name)) throw new Failure('invalid_tool', `Two tools are named ${tool.name}. Rename yours.`);
+    tools.set(tool.name, tool);
+  }
+  const describe = remembering(describeTool);
+
+  return {
+    describe: () => structuredClone([...tools.values()].map(describe)),
+    get(name) {
+      const tool = tools.get(name);
+      if (tool) return tool;
+      const family = families.find((family) => family.tools.some((tool) => tool.name === name));
+      if (!family)
+        throw new Failure('unknown_tool', `No tool is named "${name}". ${didYouMean(name, [...tools.keys()])}`);
+      const advice = `The user can turn it on with \`enabled = true\` under [${family.section}] in the config.`;
+      throw new Failure('tool_disabled', `${name} is off. ${advice}`);
+    },
+  };
+}
+
+/** A plain `z.object` drops an unknown key in silence, and the call would then do something else than was asked. */
+function strict(tool: Tool): Tool {
+  const { input } = defineTool(tool);
+  return input instanceof z.ZodObject && !input.def.catchall ? { ...tool, input: input.strict() } : tool;
+}

@@ -1,0 +1,66 @@
+import { pipeline } from 'node:stream/promises';
+import { fold, statusOf } from '../../../machines/call.ts';
+import { type History, isEnding } from '../../contract/event.ts';
+import type { Journal } from '../../journal/journal.ts';
+import type { CallSummary, Trace } from '../api.ts';
+import { summarise } from '../inbox/describe-call.ts';
+import { outcomeOf } from '../outcome.ts';
+import { ignoreAltered, lookUp, workspaceOf } from '../records.ts';
+import { recover } from '../recovery.ts';
+import { remembering } from '../remembering.ts';
+import { userName } from '../user-name.ts';
+import { replay } from './replay.ts';
+
+const altered = {
+  tool: '',
+  status: 'interrupted',
+  summary: 'This record was altered. Run `toolwarden trace verify`.',
+} as const;
+
+export function openTrace(journal: Journal): Trace {
+  const workspace = async (session: string) => (await workspaceOf(journal, session).catch(ignoreAltered)) ?? '/';
+
+  return {
+    async list(filter = {}) {
+      await recover(journal);
+      const workspaces = remembering(workspace);
+      const summaries: CallSummary[] = [];
+      for await (const { call: id, session, at } of journal.calls(filter)) {
+        const history = await journal.history(id).catch(ignoreAltered);
+        if (history) summaries.push(summaryOf(history, await workspaces(session)));
+        else summaries.push({ id, ...altered, session, requestedAt: new Date(at).toJSON() });
+      }
+      return summaries;
+    },
+
+    async show(id) {
+      const history = await lookUp(journal, id);
+      const { state, states } = fold(history);
+      return {
+        ...summaryOf(history, await workspace(history[0].session)),
+        arguments: history[0].body.arguments,
+        timeline: history.map((event, step) => ({ ...event, state: statusOf(states[step] ?? state) })),
+        outcome: outcomeOf(history),
+      };
+    },
+
+    verify: ({ acceptGap } = {}) => journal.verify(acceptGap ? userName() : undefined),
+    replay: (filter) => replay(journal, filter),
+    export: (to, { session } = {}) => pipeline(journal.lines(session), to, { end: false }),
+  };
+}
+
+function summaryOf(history: History, workspace: string): CallSummary {
+  const [{ call, session, key, at, body }] = history;
+  const ending = history.find(isEnding);
+  return {
+    id: call,
+    tool: body.tool,
+    status: statusOf(fold(history).state),
+    session,
+    key,
+    summary: summarise(history, workspace),
+    requestedAt: new Date(at).toISOString(),
+    durationMs: ending && ending.at - at,
+  };
+}

@@ -1,0 +1,23 @@
+import * as z from 'zod';
+import { boundaryNear } from '../../contract/characters.ts';
+import { Failure } from '../../contract/failure.ts';
+import { defineTool } from '../../contract/tool.ts';
+
+const pageLength = 40_000;
+
+export const readOutput = defineTool({
+  name: 'output__read',
+  description: 'Read on in a result that was cut.',
+  input: z.strictObject({ call_id: z.string(), offset: z.int().min(0).default(0) }),
+  effects: () => [{ kind: 'output.read' }],
+  async run({ call_id, offset }, { outputs }) {
+    const text = await outputs.text(call_id);
+    const total = text.length;
+    if (offset > total) throw new Failure('invalid_input', `offset is past the end: the text has ${total} characters.`);
+    const start = (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset - 1 : offset;
+    const end = boundaryNear(text, start + pageLength);
+    const next = end < total ? end : undefined;
+    const notice = next ? `\n[${total - end} more. Go on with offset ${next}]` : '';
+    return { text: text.slice(start, end) + notice, data: { offset: start, next, total } };
+  },
+});
