@@ -1,7 +1,8 @@
-// Writes docs/tools.md and docs/config.md from the schemas that the runtime validates with.
-import { writeFileSync } from 'node:fs';
+// Writes docs/tools.md and docs/config.md from the schemas, and the charts in docs/architecture.md from the machines.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { redrawCharts } from './statechart.js';
 
 const root = new URL('..', import.meta.url);
 const notice = '<!-- Made by `npm run reference`. To change it, edit the schemas or scripts/reference.js. -->';
@@ -98,7 +99,9 @@ export async function referencePages() {
     sectionNotes[name],
   ];
   const page = (...blocks) => `${[notice, ...blocks].flat(Infinity).filter(Boolean).join('\n\n')}\n`;
+  const machines = await importSources('../machines/call.ts', '../machines/supervisor.ts');
   return {
+    'docs/architecture.md': redrawCharts(readFileSync(new URL('docs/architecture.md', root), 'utf8'), machines),
     'docs/tools.md': page(
       aboutTools,
       families.map(({ section, tools }) => [`## Turned on by \`[${section}] enabled\``, tools.map(toolBlocks)]),

@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+
 export interface FailureDetails {
   /** How the call ends. The default is `failed`. */
   status?: 'failed' | 'denied' | 'cancelled' | 'timed_out' | 'interrupted';
@@ -21,7 +23,8 @@ export class Failure extends Error {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (error instanceof Error) return error.message;
+  return typeof error === 'string' ? error : inspect(error);
 }
 
 /** The `code` of a `Failure` or of a system error, such as `ENOENT`. */

@@ -75,8 +75,9 @@ function effectsOf(tool: Tool, input: unknown): readonly Effect[] {
 }
 
 function isEffect(effect: Effect | undefined): boolean {
-  const fields: readonly string[] | undefined = effect && effectKinds[effect.kind];
-  if (!effect || !fields?.every((field) => typeof Reflect.get(effect, field) === 'string')) return false;
+  if (!effect || !Object.hasOwn(effectKinds, effect.kind)) return false;
+  const fields: readonly string[] = effectKinds[effect.kind];
+  if (!fields.every((field) => typeof Reflect.get(effect, field) === 'string')) return false;
   return effect.kind !== 'custom' || effectClasses.includes(effect.class);
 }
 

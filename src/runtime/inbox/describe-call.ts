@@ -14,7 +14,10 @@ export function judgementIn(history: History): Judgement | undefined {
 
 /** One line, safe to print. */
 export function summarise(history: History, workspace: string): string {
-  const acts = actsOf(judgementIn(history)?.effects ?? [], workspace);
+  const { effects = [], decision } = judgementIn(history) ?? {};
+  // What a search looked for says more than the folder that it read.
+  const isPlainRead = decision?.class === 'read' && effects.every(({ kind }) => kind !== 'custom');
+  const acts = isPlainRead ? [] : actsOf(effects, workspace);
   const text = acts.join('; ') || JSON.stringify(history[0].body.arguments);
   return visible(abridge(text, longestSummary).replace(/\s*\n\s*/g, ' ⏎ ')).replaceAll('\t', ' ');
 }
