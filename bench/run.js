@@ -1,0 +1,46 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { installPeers } from './install-peers.js';
+import { report } from './report.js';
+
+/** Each is a file in `suites/`. */
+const suites = ['calls', 'history', 'waiting', 'start', 'files', 'grep', 'shell', 'tokens'];
+const usage = `Usage: npm run bench -- [--calls N] [--waiting N] [${suites.join('] [')}]`;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { calls: { type: 'string', default: '100000' }, waiting: { type: 'string', default: '10000' } },
+});
+const sizes = { calls: Number(values.calls), waiting: Number(values.waiting) };
+const isSize = (size) => Number.isInteger(size) && size > 0;
+if (!positionals.every((name) => suites.includes(name)) || !Object.values(sizes).every(isSize)) {
+  console.error(usage);
+  process.exit(2);
+}
+
+/** In a process of its own, so that no suite inherits another's heap. */
+async function measure(suite) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'toolwarden-bench-')));
+  // Without the user's other variables, no peer is told to send traces anywhere.
+  const env = { PATH: process.env.PATH, HOME: process.env.HOME };
+  const child = fork(join(import.meta.dirname, 'run-suite.js'), [suite, JSON.stringify({ folder, ...sizes })], { env });
+  const rows = [];
+  child.on('message', (row) => rows.push(row));
+  const [exitCode] = await once(child, 'close');
+  rmSync(folder, { recursive: true, force: true });
+  if (exitCode === 0) return rows;
+  process.exitCode = 1;
+  return [...rows, { note: `The ${suite} suite failed, and its remaining rows are missing.` }];
+}
+
+installPeers();
+const rows = [];
+for (const suite of positionals.length > 0 ? positionals : suites) {
+  console.error(`Measuring ${suite}`);
+  rows.push(...(await measure(suite)));
+}
+console.log(report(rows));
