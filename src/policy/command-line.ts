@@ -12,7 +12,7 @@ export interface CommandLine {
   nested: Words[];
   /** The line is literal commands and nothing else: no expansion, assignment, control flow or write to a file. */
   plain: boolean;
-  /** The grammar could not account for all of it. */
+  /** The grammar could not account for all of it, or the line is too large to read. */
   broken: boolean;
 }
 
@@ -27,27 +27,39 @@ const plainNodes = new Set([
 const unsure = /[^\P{Cc}\n\t]|\\\n/u;
 const deepestShell = 4;
 
+/** The grammar reads text once for each substitution around it, and a hostile line must not stall the process. */
+function isTooLarge(source: string): boolean {
+  return source.length > 131_072 || source.length * source.split(/[$<>][({]/).length > 4_000_000;
+}
+
 export function readCommandLine(source: string, depth = 0): CommandLine {
-  const line: CommandLine = {
-    commands: [],
-    nested: [],
-    plain: !unsure.test(source.replaceAll(' \\\n', ' ')),
-    broken: false,
-  };
-  const pending: SyntaxNode[] = [parse(source)];
+  const line: CommandLine = { commands: [], nested: [], plain: false, broken: isTooLarge(source) };
+  if (line.broken) return line;
+  line.plain = !unsure.test(source.replaceAll(' \\\n', ' '));
+  try {
+    survey(parse(source), line);
+  } catch {
+    // The grammar recurses without a limit on some constructs, and overflows the stack.
+    line.broken = true;
+  }
+  for (const script of line.commands.flatMap(scriptsIn)) {
+    const inner = depth < deepestShell ? readCommandLine(script, depth + 1) : undefined;
+    for (const words of inner ? [...inner.commands, ...inner.nested] : []) line.nested.push(words);
+    line.broken ||= inner?.broken ?? true;
+  }
+  line.plain &&= !line.broken && line.commands.every((words) => words.length > 0 && !words.includes(undefined));
+  return line;
+}
+
+function survey(script: SyntaxNode, line: CommandLine): void {
+  const pending = [script];
   for (const node of pending) {
     if (node.type === 'Script' && node.errors?.length) line.broken = true;
     if (node.type === 'Command') line.commands.push(wordsOf(node));
     if (!plainNodes.has(node.type) || (node.type === 'Redirect' && !isHarmless(node))) line.plain = false;
+    if (node.type === 'Redirect' && isMisread(node)) line.broken = true;
     forEachChild(node, (child) => void pending.push(child));
   }
-  for (const script of line.commands.flatMap(scriptsIn)) {
-    const inner = depth < deepestShell ? readCommandLine(script, depth + 1) : undefined;
-    line.nested = line.nested.concat(inner?.commands ?? [], inner?.nested ?? []);
-    line.broken ||= !inner;
-  }
-  line.plain &&= !line.broken && line.commands.every((words) => words.length > 0 && !words.includes(undefined));
-  return line;
 }
 
 export const programOf = (word: string | undefined) => posix.basename(word ?? '');
@@ -67,6 +79,11 @@ function isLiteral(node: SyntaxNode): boolean {
   return (literalNodes.has(node.type) || node.type === 'AnsiCQuoted') && parts.every(isLiteral);
 }
 
+/** After `>&`, bash expands a file's name twice, quoted or not, and takes what follows a `-` for another word. */
+function isMisread({ operator, target }: Redirect): boolean {
+  return (operator === '>&' || operator === '<&') && !/^(?:-|[\w./][\w./-]*)$/.test(target?.text ?? '');
+}
+
 function isHarmless({ operator, target }: Redirect): boolean {
   const name = target && literal(target);
   if (name === undefined) return false;
@@ -74,12 +91,19 @@ function isHarmless({ operator, target }: Redirect): boolean {
   return name === '/dev/null' || ((operator === '>&' || operator === '<&') && /^(?:\d+|-)$/.test(name));
 }
 
+/** The text that a command hands to a shell. What only the run can tell stands as an expansion. */
 function scriptsIn(words: Words): string[] {
   const programs = wrappers.has(programOf(words[0])) ? words.map(programOf) : [programOf(words[0])];
-  const start = programs.findIndex((program) => program === 'eval' || shells.has(program));
+  const start = programs.findIndex((program) => program === 'eval' || program === 'trap' || shells.has(program));
   if (start < 0) return [];
   const rest = words.slice(start + 1).map((word) => word ?? '$unknown');
-  if (programs[start] === 'eval') return [rest.join(' ')];
-  const flag = rest.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word));
-  return flag < 0 ? [] : rest.slice(flag + 1);
+  if (programs[start] === 'eval') return [rest.slice(rest[0] === '--' ? 1 : 0).join(' ')];
+  if (programs[start] === 'trap') return rest.slice(0, 2);
+  const flag = rest.findIndex((word) => /^-[a-z]+$/i.test(word) && word.includes('c'));
+  if (flag >= 0) {
+    // Unless more options come first, the words after the script are only its arguments.
+    return rest.slice(flag + 1, /^[-+]/.test(rest[flag + 1] ?? '') ? undefined : flag + 2);
+  }
+  const readsInput = rest.every((word) => /^-[a-z]*$/i.test(word)) && words[start - 1] !== '-v';
+  return readsInput ? ['$unknown'] : [];
 }

@@ -20,20 +20,23 @@ export function appearsIn(line: CommandLine, leading: Words): Match {
 
 function runs(words: Words, [program, ...rest]: Words, guess: boolean): boolean {
   const wrapped = wrappers.has(programOf(words[0]));
-  const options = rest.filter(isOption);
-  if (!options.every((option) => words.some((word) => carries(word, option)))) return false;
+  const isCarried = (option: string) => words.some((word) => (word === undefined ? guess : carries(word, option)));
+  if (!rest.filter(isOption).flatMap(singleFlags).every(isCarried)) return false;
 
   // One pass: `reached` holds how many of the operands each reading of the words so far has matched.
   const operands = rest.filter((word) => !isOption(word));
   let reached = new Set<number>();
+  let programIsDue = true;
   for (const [index, word] of words.entries()) {
-    const unknown = guess && word === undefined;
-    const next = new Set(isOption(word) || isOption(words[index - 1]) ? reached : []);
-    for (const count of reached) if (unknown || word === operands[count]) next.add(count + 1);
-    const names = word === undefined ? unknown && index === 0 : programOf(word) === programOf(program);
-    if (names && (index === 0 || wrapped)) next.add(0);
+    // One unknown word can expand to all the words that are still wanted.
+    if (guess && word === undefined && (programIsDue || reached.size > 0)) return true;
+    const isSetting = isOption(word) || isOption(words[index - 1]);
+    const next = new Set(isSetting ? reached : []);
+    for (const count of reached) if (word === operands[count]) next.add(count + 1);
+    if (word !== undefined && programOf(word) === programOf(program) && (index === 0 || wrapped)) next.add(0);
     if (next.has(operands.length)) return true;
     reached = next;
+    programIsDue &&= wrapped && (isSetting || wrappers.has(programOf(word)) || /^\d|=/.test(word ?? ''));
   }
   return false;
 }
@@ -42,9 +45,13 @@ function isOption(word: string | undefined): word is string {
   return word?.startsWith('-') ?? false;
 }
 
-/** `-fr` and `-rfv` carry `-rf`, and `--force=yes` carries `--force`. */
-function carries(word: string | undefined, option: string): boolean {
-  if (word === undefined) return false;
+/** `-rf` is two flags. A longer word, such as `-delete`, is one option. */
+function singleFlags(option: string): string[] {
+  return /^-[a-z]{2,3}$/i.test(option) ? [...option.slice(1)].map((flag) => `-${flag}`) : [option];
+}
+
+/** `-rfv` carries `-f`, and `--force=yes` carries `--force`. */
+function carries(word: string, option: string): boolean {
   if (word === option || word.startsWith(`${option}=`)) return true;
   return [word, option].every((flags) => /^-[a-z]+$/i.test(flags)) && [...option].every((flag) => word.includes(flag));
 }

@@ -4,9 +4,9 @@ import type { Grant } from '../contract/policy.ts';
 import { classOf } from './classes.ts';
 import { programOf, readCommandLine, type Words } from './command-line.ts';
 import { startsWith } from './command-match.ts';
+import { isPublicName, plainHost } from './hosts.ts';
 import { isWithin } from './path-glob.ts';
 import { interprets, runners, singleMinded, withSubcommands, wrappers } from './programs.ts';
-import { plainHost } from './rules.ts';
 
 /** Whether a grant answers for one effect, or for one command of its line. */
 export function grantCovers(grant: Grant, tool: string, effect: Effect, words?: Words): boolean {
@@ -37,12 +37,14 @@ export function grantsFor(tool: string, effect: Effect, roots: readonly string[]
     }
     case 'files.read':
       return [{ kind: 'secret', path: effect.path }];
-    case 'shell.host':
-      return [{ kind: 'host', host: plainHost(effect.host) }];
+    case 'shell.host': {
+      const host = plainHost(effect.host);
+      return isPublicName(host) ? [{ kind: 'host', host }] : [];
+    }
     case 'shell.run': {
-      const { plain, commands } = readCommandLine(effect.command);
+      const { plain, commands, nested } = readCommandLine(effect.command);
       const grants = commands.map((words) => commandGrant(words.map(String)));
-      return plain && grants.every((grant) => grant !== undefined) ? grants : [];
+      return plain && nested.length === 0 && grants.every((grant) => grant !== undefined) ? grants : [];
     }
     default:
       return classOf(effect) === 'change' ? [{ kind: 'tool', tool }] : [];
@@ -52,13 +54,7 @@ export function grantsFor(tool: string, effect: Effect, roots: readonly string[]
 function commandGrant(words: string[]): Grant | undefined {
   const program = programOf(words[0]);
   if (singleMinded.has(program)) return { kind: 'command', words: words.slice(0, 1) };
-
-  // An interpreter with no script of its own runs whatever is piped in, and so does `xargs`.
-  const start = wrappers.has(program) ? words.findIndex((word) => interprets(programOf(word))) : 0;
-  const operands = words.slice(start + 1);
-  const readsProgram =
-    operands.every((word) => word.startsWith('-')) || operands.some((word) => /^-s?$|^\/(dev|proc)\//.test(word));
-  if (program === 'xargs' || (interprets(programOf(words[start])) && readsProgram)) return undefined;
+  if (runsItsInput(words)) return undefined;
 
   const length = runners.has(words[1] ?? '') ? 3 : 2;
   const prefix = words.slice(0, length);
@@ -68,4 +64,19 @@ function commandGrant(words: string[]): Grant | undefined {
     prefix.length === length &&
     prefix.slice(1).every((word) => runners.has(word) || names(word));
   return isPrefix ? { kind: 'command', words: prefix } : { kind: 'command', words, exact: true };
+}
+
+/** An interpreter with no script of its own runs whatever is piped in, and so does `xargs`. */
+function runsItsInput(words: string[]): boolean {
+  const wraps = wrappers.has(programOf(words[0])) || runners.has(words[1] ?? '');
+  const programs = (wraps ? words : words.slice(0, 1)).map(programOf);
+  if (programs.some((program) => program === 'xargs' || program === 'parallel')) return true;
+  const start = programs.findLastIndex(interprets);
+  // With options alone, a wrapper may start a shell, as `sudo -s` does.
+  if (start < 0) return wrappers.has(programOf(words[0])) && words.slice(1).every((word) => word.startsWith('-'));
+
+  // After any other option, the next word may be that option's value rather than a script.
+  const operands = words.slice(start + 1);
+  const script = /^(?:-[cemp]|--test)$/.test(operands[0] ?? '') ? operands[1] : operands[0];
+  return !script || /^[-+]|^repl$/.test(script) || operands.some((word) => /^-$|^\/(?:dev|proc)\//.test(word));
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
 import type { Bounds, Verdict } from '../contract/policy.ts';
+import { compileGlob } from './glob.ts';
 
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
@@ -13,15 +13,18 @@ export function isWithin(folder: string, path: string): boolean {
 export function pathGlob(pattern: string, decision: Verdict, { workspace }: Bounds): (path: string) => boolean {
   const restricts = decision !== 'allow';
   const written = pattern.normalize('NFC').replace(/(?<=.)\/+$/, '');
-  const anywhere = restricts && !written.includes('/') && written !== '.';
-  const glob = anywhere ? `**/${written}` : posix.normalize(written);
-  const coversContents = restricts || !picomatch.scan(glob).isGlob;
-  const options = { dot: true, nocase: restricts, nonegate: true, flags: restricts ? 'is' : 's' };
-  const matches = picomatch(coversContents ? [glob, posix.join(glob, '**')] : glob, options);
+  const glob =
+    restricts && !written.includes('/') && !/^\.\.?$/.test(written) ? `**/${written}` : posix.normalize(written);
+  const coversContents = restricts || !/[*?[{]/.test(glob);
+  const matches = compileGlob(coversContents ? posix.join(glob, '**') : glob, restricts);
   if (posix.isAbsolute(glob)) return (path) => matches(path.normalize('NFC'));
+
+  const climb = (path: string) => /^(?:\.\.(?:\/|$))*/.exec(`${path}/`)?.[0];
+  const anywhere = restricts && glob.startsWith('**');
   return (path) => {
-    if (!isWithin(workspace, path) && anywhere) return matches(path.normalize('NFC').slice(1));
+    if (anywhere && !isWithin(workspace, path)) return matches(path.normalize('NFC').slice(1));
     const relative = posix.relative(workspace, path).normalize('NFC');
-    return relative === '' ? glob === '.' || glob === '**' : matches(relative);
+    // No wildcard stands for `..`, and the workspace itself has no name to match.
+    return relative === '' ? glob === '.' || glob === '**' : climb(relative) === climb(glob) && matches(relative);
   };
 }

@@ -82,7 +82,7 @@ const credentialStore = new RegExp(`/(?:${anyOf(credentialStores)})(?:/|$)`, 'i'
 const hostRunFile = new RegExp(`/(?:${anyOf(hostRunFiles)})(?:/|$)`, 'i');
 
 const envFile = /\/(?:\.env(?:[.-][^/]*)?|[^/]+\.env)$/i;
-const envExample = /[./-](?:example|sample|template|dist|defaults)(?:[.-][^/]*)?$/i;
+const exampleWord = /[./-](?:example|sample|template|dist|defaults)(?:[.-]|$)/i;
 const privateKey = /\/(?:id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|[^/]+\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore))$/i;
 
 /* Each of these takes a path that starts with a slash. */
@@ -93,7 +93,8 @@ export const isCredentialStore = (path: string) => credentialStore.test(path);
 export const runsOnHost = (path: string) => hostRunFile.test(path) || gitRunFile.test(path) || /\/\.git$/i.test(path);
 
 /** A `.env` file (not its examples) or a private key. Reading one is a change, and searches skip it. */
-export const holdsSecrets = (path: string) => privateKey.test(path) || (envFile.test(path) && !envExample.test(path));
+export const holdsSecrets = (path: string) =>
+  privateKey.test(path) || (envFile.test(path) && !exampleWord.test(path.slice(path.lastIndexOf('/'))));
 
 function anyOf(names: readonly string[]): string {
   return names.map((name) => name.replaceAll('.', '\\.')).join('|');

@@ -3,6 +3,7 @@ import type { Effect } from '../contract/effect.ts';
 import type { Bounds, Finding, Rule } from '../contract/policy.ts';
 import { type CommandLine, readCommandLine, type Words } from './command-line.ts';
 import { appearsIn, startsWith } from './command-match.ts';
+import { coversHost } from './hosts.ts';
 import { pathGlob } from './path-glob.ts';
 
 export interface CompiledRule {
@@ -55,11 +56,4 @@ export function compileRule(rule: Rule, index: number, bounds: Bounds): Compiled
 function leadingWords(command: string): Words {
   const { plain, commands } = readCommandLine(command);
   return plain && commands.length === 1 ? commands.flat() : command.trim().split(/\s+/);
-}
-
-export const plainHost = (host: string) => host.toLowerCase().replace(/\.$/, '');
-
-/** A name covers itself and its subdomains. */
-function coversHost(pattern: string, host: string): boolean {
-  return pattern === '*' || `.${plainHost(host)}`.endsWith(`.${plainHost(pattern).replace(/^\*\./, '')}`);
 }
