@@ -11,6 +11,15 @@ const withRequire = {
   js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
 };
 
+/** zod's index brings its messages in dozens of languages, and each would be set up at every start. */
+const englishOnly = {
+  name: 'english-only',
+  setup({ onLoad }) {
+    const contents = "export { default as en } from './en.js';";
+    onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({ contents }));
+  },
+};
+
 /** One function, in the form that `src/cli/code-cache.ts` compiles and caches. */
 async function buildProgram() {
   const { outputFiles } = await build({
@@ -19,19 +28,33 @@ async function buildProgram() {
     format: 'cjs',
     write: false,
     minifyWhitespace: true,
+    plugins: [englishOnly],
     // A script that is compiled by hand has no `import()`.
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleUrl' },
   });
-  const body = `"use strict";const bundleUrl=require("node:url").pathToFileURL(bundle).href;${outputFiles[0].text}`;
+  // ASCII can be loaded without decoding. esbuild escapes all else, except in regular expressions.
+  const code = outputFiles[0].text.replace(/[^\0-\x7f]/g, escaped);
+  const body = `"use strict";const bundleUrl=require("node:url").pathToFileURL(bundle).href;${code}`;
   const stamp = createHash('sha256').update(body).digest('hex');
   mkdirSync('dist/program', { recursive: true });
   writeFileSync('dist/program/run.cjs', `// ${stamp}\n(function (module, require, bundle) {${body}\n})`);
 }
 
+function escaped(unit) {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** As CommonJS, which spares each start the loading of Node's loader for ES modules. */
+async function buildLauncher() {
+  const define = { 'import.meta.dirname': '__dirname' };
+  await build({ ...common, entryPoints: ['src/cli/toolwarden.ts'], outdir: 'dist/cli', format: 'cjs', define });
+  writeFileSync('dist/cli/package.json', '{ "type": "commonjs" }\n');
+}
+
 await Promise.all([
   build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist/lib', splitting: true, packages: 'external' }),
-  build({ ...common, entryPoints: ['src/cli/toolwarden.ts'], outdir: 'dist/cli' }),
+  buildLauncher(),
   build({ ...inlined, banner: withRequire, entryPoints: ['sandbox/workers/tasks/*.ts'], outdir: 'dist/workers' }),
   buildProgram(),
 ]);

@@ -7,7 +7,8 @@ import { Script } from 'node:vm';
  * of that, so the first run leaves V8's compiled form beside the bundle, where it is trusted no more than the code is.
  */
 export function requireCompiled(bundle: string, purpose: string): unknown {
-  const source = readFileSync(bundle, 'utf8');
+  // The bundle is ASCII. Read this way, it is neither decoded nor copied into the heap.
+  const source = readFileSync(bundle).toString('latin1');
   // V8 compares only the length of the source. The bundle's first line holds its hash.
   const stamp = Buffer.from(source.slice(0, source.indexOf('\n')));
   const cache = `${bundle}.${purpose}-${process.version}-${process.arch}.cache`;
