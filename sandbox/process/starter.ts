@@ -8,7 +8,7 @@ import { seatbelt } from './enclosures/seatbelt.ts';
 import type { HostPrograms } from './host-programs.ts';
 import { realOf } from './protection/raw-path.ts';
 import { Pipes } from './running/pipes.ts';
-import { ProcessTree } from './running/process-tree.ts';
+import { type Launch, ProcessTree } from './running/process-tree.ts';
 import { Spares } from './running/spares.ts';
 import { atMost, unlessAborted } from './running/waiting.ts';
 
@@ -19,12 +19,16 @@ interface Job {
 }
 
 const probeMs = 30_000;
+const spareMs = 1000;
 
 /** Turns an order into running processes, in the enclosure that `probe` has settled on. */
 export class Starter {
   readonly #programs: HostPrograms;
   readonly #pipes: Pipes;
-  readonly #spares = new Spares();
+  /** Putting up a sandbox takes longer than many commands do, so a session's next is put up while its command runs. */
+  readonly #spares = new Spares((tree) => tree.isIntact());
+  /** Half of that time goes on starting its programs, so those of the one after are started too, and left waiting. */
+  readonly #blanks = new Spares();
   #enclosure: Enclosure = unfenced();
 
   constructor(programs: HostPrograms, scratchFolder: string) {
@@ -52,20 +56,25 @@ export class Starter {
   async start(order: Order, job: Job): Promise<ProcessTree> {
     // All else in an order is the same throughout a session.
     const plan = [...order.plan.frozen, '', ...order.plan.hidden].join('\0');
-    const tree = (await this.#spares.take(order.session, plan)) ?? (await this.#putUp(order));
+    const spare = await this.#spares.take(order.session, plan);
+    const tree = spare ?? (await this.#putUp(order));
     const running = this.#run(tree, job);
-    await Promise.allSettled([running, this.#enclosure.slowToPutUp && this.#putUpSpare(order, plan)]);
+    const putUpNext = () => (spare ? this.#putUpFromBlank(order) : this.#putUp(order));
+    await Promise.allSettled([running, this.#enclosure.slowToPutUp && this.#keepSpare(order, plan, putUpNext())]);
     await running;
     return tree;
   }
 
   async close(): Promise<void> {
-    await this.#spares.close();
+    await Promise.all([this.#spares.close(), this.#blanks.close()]);
     this.#enclosure.close();
   }
 
-  async #putUp(order: Order): Promise<ProcessTree> {
-    const launch = await this.#enclosure.prepare(order, realOf(this.#programs.find('bash')) ?? 'bash');
+  #prepare(order: Order): Promise<Launch> {
+    return this.#enclosure.prepare(order, realOf(this.#programs.find('bash')) ?? 'bash');
+  }
+
+  async #spawn(launch: Launch): Promise<ProcessTree> {
     const pipes = await this.#pipes.openPair().catch((error) => {
       launch.release();
       throw error;
@@ -73,12 +82,28 @@ export class Starter {
     return new ProcessTree(launch, pipes);
   }
 
+  async #putUp(order: Order): Promise<ProcessTree> {
+    const tree = await this.#spawn(await this.#prepare(order));
+    tree.build();
+    return tree;
+  }
+
+  /** Starts the next blank while this one is being built. */
+  async #putUpFromBlank(order: Order): Promise<ProcessTree> {
+    const launch = await this.#prepare(order);
+    const { blueprint = '' } = launch;
+    const blank = await this.#blanks.take(order.session, blueprint);
+    if (blank) await atMost(spareMs, blank.build());
+    const next = await this.#spawn(launch).catch(() => undefined);
+    if (next) this.#blanks.keep(order.session, blueprint, next);
+    return blank ?? this.#putUp(order);
+  }
+
   /** The call waits for it. Afterwards the host may remove a path, and bubblewrap would make it again to mount on it. */
-  async #putUpSpare(order: Order, plan: string): Promise<void> {
-    const tree = await this.#putUp(order).catch(() => undefined);
-    if (!tree) return;
-    await atMost(1000, tree.ready);
-    this.#spares.keep(order.session, plan, tree);
+  async #keepSpare({ session }: Order, plan: string, puttingUp: Promise<ProcessTree>): Promise<void> {
+    const tree = await puttingUp;
+    await atMost(spareMs, tree.ready);
+    this.#spares.keep(session, plan, tree);
   }
 
   async #run(tree: ProcessTree, { line, cwd, signal }: Job): Promise<void> {

@@ -124,3 +124,17 @@ test('installed packages can be removed and installed again with the editor sett
   expect(await ok('rm -r node_modules && mkdir -p node_modules/left-pad/.idea')).toBe('');
   expect(lstatSync(workspace.path('node_modules/left-pad/.idea')).isDirectory()).toBe(true);
 });
+
+test('a protected file that the host replaces between commands is seen anew, and stays read-only', async () => {
+  const { ok, run, workspace } = await openShell({ files: { '.envrc': 'version 0' } });
+  for (const version of [1, 2, 3]) {
+    // By now sandboxes have been started ahead, on the file as it was.
+    for (let warm = 0; warm < 3; warm++) await ok('true');
+    workspace.write({ next: `version ${version}` });
+    renameSync(workspace.path('next'), workspace.path('.envrc'));
+    for (let later = 0; later < 4; later++) {
+      expect((await run('cat .envrc; echo changed >.envrc')).text).toContain(`version ${version}`);
+      expect(workspace.read('.envrc')).toBe(`version ${version}`);
+    }
+  }
+});

@@ -1,6 +1,7 @@
-import { closeSync, constants, openSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
 import { codeOf, Failure } from '../../../src/contract/failure.ts';
 import type { HostPrograms } from '../host-programs.ts';
 import { handleOnly } from '../protection/move-aside.ts';
@@ -52,6 +53,7 @@ export function bubblewrap(programs: HostPrograms): Enclosure {
           argv: [...network.prefix, programs.find('bwrap'), '--args', String(argumentsDescriptor), ...inside],
           env: {},
           descriptors: ['pipe', 'pipe', 'pipe', ...handles],
+          blueprint: [...handles.map(identityOf), ...options].join('\0'),
           steer(child) {
             closeHandles();
             const [optionsPipe, filterPipe, infoPipe] = child.stdio.slice(argumentsDescriptor) as [
@@ -60,10 +62,17 @@ export function bubblewrap(programs: HostPrograms): Enclosure {
               Duplex,
             ];
             filterPipe.on('error', () => {}).end(filter);
-            optionsPipe.on('error', () => {}).end(onDisk(`${options.join('\0')}\0`));
+            const instructed = finished(optionsPipe, { readable: false }).catch(() => {});
             // Bubblewrap outlasts process 1, which outlasts the rest. So once it has ended, nothing is left.
             const first = text(infoPipe).then(firstProcessIn, () => undefined);
             return {
+              build() {
+                optionsPipe.end(onDisk(`${options.join('\0')}\0`));
+                return instructed;
+              },
+              dismiss() {
+                if (!optionsPipe.writableEnded) child.kill('SIGKILL');
+              },
               group: first,
               kill: async () => signal((await first) ?? child.pid, 'SIGKILL'),
               isIntact: async () =>
@@ -95,6 +104,11 @@ function openHandle(path: string, handles: number[]): boolean {
   const opened = `/proc/self/fd/${handles.at(-1)}`;
   if (realOf(opened) !== path) throw new Failure('sandbox_failed', `${path.toWellFormed()} was moved meanwhile`);
   return true;
+}
+
+function identityOf(handle: number): string {
+  const { dev, ino } = fstatSync(handle, { bigint: true });
+  return `${dev}:${ino}`;
 }
 
 function firstProcessIn(info: string): number | undefined {

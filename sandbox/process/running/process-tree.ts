@@ -13,12 +13,18 @@ export interface Launch {
   env: Readonly<Record<string, string>>;
   /** Passed on from `firstExtraDescriptor` up. */
   descriptors: ('pipe' | number)[];
+  /** Two launches with the same blueprint build the same enclosure, of the same files. */
+  blueprint?: string;
   steer(child: ChildProcess, status: Socket): Controls;
   /** Called once, when nothing of the tree is left. */
   release(): void;
 }
 
 interface Controls {
+  /** Lets an enclosure that waits for its instructions go ahead. Until then it touches no path. */
+  build?(): Promise<void>;
+  /** Ends it if it is still waiting for them. */
+  dismiss?(): void;
   /** The process group that is asked to end before it is killed. */
   group: Promise<number | undefined>;
   kill(): Promise<void>;
@@ -84,6 +90,11 @@ export class ProcessTree {
     this.lingering = heard('lingering').then(() => nextTurn());
   }
 
+  /** Resolves once the enclosure has all it needs to become `ready`. */
+  async build(): Promise<void> {
+    await this.#controls.build?.();
+  }
+
   /** Hands over the one command that this tree will run. False if it did not start. */
   run(line: string, cwd: string): Promise<boolean> {
     this.#orders.end(`${cwd}\0${line}\0`);
@@ -103,6 +114,7 @@ export class ProcessTree {
   async kill(): Promise<void> {
     this.hold(true);
     this.#orders.destroy();
+    this.#controls.dismiss?.();
     const group = await this.#controls.group;
     if (group && this.#alive) signal(-group, 'SIGTERM');
     await atMost(graceMs, this.gone);

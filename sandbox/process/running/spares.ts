@@ -9,13 +9,15 @@ interface Spare {
 const mostSpares = 4;
 const lifeMs = 120_000;
 
-/**
- * Putting up a sandbox takes longer than many commands do, so a session's next one is put up while its command runs.
- * A spare has run nothing, and is used only for the very same plan, with every mount still in place.
- */
+/** For each session, a tree that was started ahead and has run nothing. It is used only for the very same plan. */
 export class Spares {
   readonly #spares = new Map<string, Spare>();
   readonly #ending = new Set<Promise<void>>();
+  readonly #isUsable: (tree: ProcessTree) => Promise<boolean>;
+
+  constructor(isUsable = async (_tree: ProcessTree) => true) {
+    this.#isUsable = isUsable;
+  }
 
   keep(session: string, plan: string, tree: ProcessTree): void {
     this.#discard(session);
@@ -28,7 +30,7 @@ export class Spares {
     const spare = this.#remove(session);
     if (!spare) return undefined;
     spare.tree.hold(true);
-    if (spare.plan === plan && (await spare.tree.isIntact())) return spare.tree;
+    if (spare.plan === plan && (await this.#isUsable(spare.tree))) return spare.tree;
     this.#end(spare.tree);
     return undefined;
   }
