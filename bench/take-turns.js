@@ -25,6 +25,6 @@ export function atOnce(count, side) {
   };
 }
 
-function median(times) {
-  return times.toSorted((one, other) => one - other)[Math.floor(times.length / 2)];
+export function median(values) {
+  return values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
 }

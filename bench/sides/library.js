@@ -4,20 +4,23 @@ import { join } from 'node:path';
 import { createRuntime, defineTool } from '../../dist/lib/index.js';
 import { emptyTool } from './empty-tool.js';
 
-const toolOf = (kind) =>
+const toolOf = (kind, onRun) =>
   defineTool({
     name: kind,
     description: emptyTool.description,
     input: emptyTool.schema,
     effects: () => [{ kind: 'custom', class: kind, summary: 'Do nothing' }],
-    run: (input) => ({ text: emptyTool.answer(input) }),
+    run(input) {
+      onRun?.();
+      return { text: emptyTool.answer(input) };
+    },
   });
 
 /** A runtime on a new home in `folder`, with the default config. */
-export async function openLibrary(folder) {
+export async function openLibrary(folder, onRun) {
   const [home, workspace] = [join(folder, 'home'), join(folder, 'workspace')];
   mkdirSync(workspace, { recursive: true });
-  const runtime = await createRuntime({ home, workspace, tools: [toolOf('read'), toolOf('change')] });
+  const runtime = await createRuntime({ home, workspace, tools: [toolOf('read'), toolOf('change', onRun)] });
   const [full, supervised] = [runtime.session({ autonomy: 'full' }), runtime.session({ autonomy: 'supervised' })];
   let serial = 0;
 

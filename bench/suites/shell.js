@@ -7,7 +7,10 @@ const bare = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', '--unsh
 
 export default async function* shell({ folder }) {
   if (process.platform !== 'linux') return yield { note: 'The shell suite needs bubblewrap, and was skipped.' };
-  const server = await connect(programsIn(folder).toolwarden('mcp'));
+  const { workspace, toolwarden } = programsIn(folder);
+  // A repository has protected files, and each costs a mount.
+  await outputOf('git', ['init', '--quiet'], workspace);
+  const server = await connect(toolwarden('mcp'));
   const run = (command) => server.call('workspace__runShell', { command });
   // Only in a sandbox of its own is a command's parent process 1.
   assert.match((await run('echo $PPID')).text, /^1\n/);
