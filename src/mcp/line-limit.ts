@@ -11,11 +11,10 @@ const leadingId = new RegExp(String.raw`^\s*\{[^{]*?${id}`, 'u');
 const trailingId = new RegExp(String.raw`${id}[^}]*\}\s*$`, 'u');
 
 /**
- * Passes each line on in one piece, and drops those over `limit` bytes. The SDK copies its whole buffer for every piece
- * that it is given, and ends the connection when that buffer overflows.
+ * Passes lines on, but no more than `limit` bytes of each. The SDK ends the connection when its buffer overflows,
+ * whereas it skips a line that was cut short, as it does any line that is not JSON.
  */
 export function limitLines(limit: number, onCut: (id: RequestId | undefined) => void): Transform {
-  let parts: Buffer[] = [];
   let length = 0;
   let head = '';
   let tail = '';
@@ -23,17 +22,16 @@ export function limitLines(limit: number, onCut: (id: RequestId | undefined) => 
   function take(part: Buffer, into: Transform): void {
     if (length < edgeLength) head += part.toString('utf8', 0, edgeLength);
     length += part.length;
-    if (length <= limit) parts.push(part);
+    if (length <= limit) into.push(part);
     if (length > limit - edgeLength) tail = (tail + part.subarray(-edgeLength).toString()).slice(-edgeLength);
     if (part.at(-1) !== newline) return;
 
-    if (length <= limit) {
-      into.push(Buffer.concat(parts));
-    } else {
+    if (length > limit) {
+      // The mark spoils even a line that lost no more than its line end.
+      into.push('!\n');
       const written = (leadingId.exec(head) ?? trailingId.exec(tail))?.[1];
       onCut(written?.startsWith('"') ? JSON.parse(written) : written && Number(written));
     }
-    parts = [];
     length = 0;
     head = '';
     tail = '';

@@ -97,7 +97,11 @@ test('however the input is split, short lines pass whole, and each long one is r
     const passed = (await textOf(stream.end())).match(/.*\n/g) ?? [];
 
     expect(cut).toEqual(messages.filter((_, index) => lines[index].length > limit).map(({ id }) => id));
-    expect(passed).toEqual(lines.filter((line) => line.length <= limit));
+    expect(passed).toHaveLength(lines.length);
+    for (const [index, line] of lines.entries()) {
+      if (line.length <= limit) expect(passed[index]).toBe(line);
+      else expect(() => JSON.parse(passed[index])).toThrow();
+    }
   });
   await fc.assert(property);
 });
