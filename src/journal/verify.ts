@@ -9,6 +9,8 @@ export type StoredEvent = Entry & Link & { body: string };
 
 /** Read in this order, each part covers the one before, even while other processes write. */
 export interface Evidence {
+  /** What the store finds wrong with itself. */
+  store: Report;
   heads: SavedHead[];
   seals: Iterable<Signed & { number: number }>;
   events: AsyncIterable<StoredEvent>;
@@ -20,13 +22,13 @@ export interface Findings extends Verification {
   lostHeads: SavedHead[];
 }
 
-interface Report {
+export interface Report {
   losses: string[];
   forgeries: string[];
 }
 
 export async function verifyEvidence(evidence: Evidence, keys: JournalKeys): Promise<Findings> {
-  const report: Report = { losses: [], forgeries: [] };
+  const report = structuredClone(evidence.store);
   const { hashes, vouched } = checkSeals(evidence.seals, keys, report);
   const { events, sessions, accepted } = await checkEvents(evidence.events, vouched, keys, report);
 
@@ -51,7 +53,7 @@ const place = (session: string, seq: number) => `event ${seq} of session ${JSON.
 type Vouched = Map<string, Map<string, number>>;
 
 function checkSeals(seals: Evidence['seals'], keys: JournalKeys, { losses, forgeries }: Report) {
-  const hashes = new Map<number, string>([]);
+  const hashes = new Map<number, string>();
   const vouched: Vouched = new Map();
   for (const stored of seals) {
     const { number } = stored;

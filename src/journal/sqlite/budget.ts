@@ -17,7 +17,8 @@ export function actionBudget({ query }: Database) {
       );
       return action !== undefined && action.at > Date.now() - hour;
     },
-    spend: (session: string) =>
-      void query('INSERT INTO actions VALUES (?, ?, ?)').run(session, latest(session) + 1, Date.now()),
+    /** `at` is that of the call's `started` event, which is how `verify` knows the row to be true. */
+    spend: (session: string, at: number) =>
+      void query('INSERT INTO actions VALUES (?, ?, ?)').run(session, latest(session) + 1, at),
   };
 }

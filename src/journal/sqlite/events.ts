@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { JournalEvent } from '../../contract/event.ts';
+import { Failure } from '../../contract/failure.ts';
 import { isAuthentic, link, sha256 } from '../chain.ts';
 import { altered } from '../journal.ts';
 import type { JournalKeys } from '../keys.ts';
@@ -15,11 +16,17 @@ export type Tips = Map<string, { seq: number; hash: string }>;
 const columns = `id, session, seq, call, step, at, type, key, body,
   lower(hex(hash)) AS hash, lower(hex(tag)) AS tag, lower(hex(digest)) AS digest`;
 
+/** SQLite would store anything else changed, and the event would look altered ever after. */
+const isStorable = (text: unknown) => typeof text === 'string' && text.isWellFormed();
+const unstorable = () => new Failure('invalid_input', 'A key or a session name must be well-formed text. Use another.');
+
 /** The rows of the `events` and `payloads` tables. */
 export function eventTable({ query }: Database, keys: JournalKeys) {
+  const payload = (digest: string) =>
+    query<{ body: string }>('SELECT body FROM payloads WHERE digest = unhex(?)').get(digest)?.body;
+
   function load(row: Row): StoredEvent & { id: number } {
-    const payload = () => query<{ body: string }>('SELECT body FROM payloads WHERE digest = unhex(?)').get(row.digest);
-    const body = row.body ?? payload()?.body ?? '';
+    const body = row.body ?? payload(row.digest) ?? '';
     return { ...row, body, digest: sha256(body) };
   }
 
@@ -30,6 +37,7 @@ export function eventTable({ query }: Database, keys: JournalKeys) {
     /** Adds an event to its session's chain, unless its step or key is taken. `tips` lasts for one transaction. */
     insert(event: JournalEvent, tips: Tips): boolean {
       const { session, call = null, step = null, at, type, key = null } = event;
+      if (!isStorable(session) || !isStorable(key ?? '')) throw unstorable();
       const tip = tips.get(session) ??
         query<{ seq: number; hash: string }>(
           'SELECT seq, lower(hex(hash)) AS hash FROM events WHERE session = ? ORDER BY seq DESC LIMIT 1',
@@ -38,10 +46,11 @@ export function eventTable({ query }: Database, keys: JournalKeys) {
       const digest = sha256(body);
       const seq = tip.seq + 1;
       const { hash, tag } = link({ session, seq, call, step, at, type, key, digest }, tip.hash, keys.tag);
-      const inline = body.length <= longestInline;
+      // A stored copy that was altered stays as evidence, and must not spoil this record too.
+      const inline = body.length <= longestInline || (payload(digest) ?? body) !== body;
       const { changes } = query(
-        `INSERT OR IGNORE INTO events (session, seq, call, step, at, type, key, hash, tag, digest, body)
-         VALUES (?, ?, ?, ?, ?, ?, ?, unhex(?), unhex(?), unhex(?), ?)`,
+        `INSERT INTO events (session, seq, call, step, at, type, key, hash, tag, digest, body)
+         VALUES (?, ?, ?, ?, ?, ?, ?, unhex(?), unhex(?), unhex(?), ?) ON CONFLICT DO NOTHING`,
       ).run(session, seq, call, step, at, type, key, hash, tag, inline ? null : digest, inline ? body : null);
       if (changes === 0) return false;
       if (!inline) query('INSERT OR IGNORE INTO payloads VALUES (unhex(?), ?)').run(digest, body);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { homeSession, type JournalEvent } from '../../contract/event.ts';
 import { messageOf } from '../../contract/failure.ts';
 import { openHeads } from '../heads.ts';
-import type { Appended, AppendOptions, Journal, Verification } from '../journal.ts';
+import { type Appended, type AppendOptions, altered, type Journal, type Verification } from '../journal.ts';
 import type { JournalKeys } from '../keys.ts';
 import { verifyEvidence } from '../verify.ts';
 import { actionBudget } from './budget.ts';
@@ -10,6 +10,7 @@ import { openDatabase } from './database.ts';
 import { eventTable, type Tips } from './events.ts';
 import { openFeed } from './feed.ts';
 import { groupCommit } from './group-commit.ts';
+import { inspect } from './inspect.ts';
 import { openCalls } from './open-calls.ts';
 import { openOwners } from './owners.ts';
 import { journalReader } from './reader.ts';
@@ -46,10 +47,11 @@ export async function openJournal(home: string, keys: JournalKeys): Promise<Jour
     return commits.add((tips): Appended => {
       if (actionsPerHour && budget.isSpent(session, actionsPerHour)) return 'over_budget';
       for (const event of batch) {
-        if (!events.insert(event, tips)) return 'conflict';
-        track(event);
+        if (events.insert(event, tips)) track(event);
+        else if (event === batch[0]) return 'conflict';
+        else throw altered(event.call ?? session);
       }
-      if (actionsPerHour) budget.spend(session);
+      if (actionsPerHour) budget.spend(session, batch.at(-1)?.at ?? Date.now());
       return 'written';
     }, sync);
   }
@@ -58,27 +60,15 @@ export async function openJournal(home: string, keys: JournalKeys): Promise<Jour
     try {
       if (acceptedBy !== undefined) await acceptLosses(acceptedBy);
       const { losses, lostHeads, ...verification } = await check();
-      const damage = database.query<{ integrity_check: string }>('PRAGMA integrity_check(1)').get()?.integrity_check;
-      if (damage !== 'ok')
-        return {
-          ...verification,
-          ok: false,
-          problems: [...verification.problems, `The database is damaged: ${damage}.`],
-        };
       return verification;
     } catch (error) {
-      return {
-        ok: false,
-        events: 0,
-        sessions: 0,
-        seals: 0,
-        problems: [`The database cannot be read: ${messageOf(error)}.`],
-        acceptedGaps: [],
-      };
+      const problems = [`The journal cannot be checked: ${messageOf(error)}.`];
+      return { ok: false, events: 0, sessions: 0, seals: 0, problems, acceptedGaps: [] };
     }
   }
 
-  const check = () => verifyEvidence({ heads: heads.list(), seals: sealer.all(), events: events.scan() }, keys);
+  const check = () =>
+    verifyEvidence({ store: inspect(database), heads: heads.list(), seals: sealer.all(), events: events.scan() }, keys);
 
   async function acceptLosses(by: string): Promise<void> {
     // Sealing first turns "no head is saved" into a loss at one seal, which cannot excuse a later one.

@@ -19,10 +19,16 @@ export function openSealer({ query, write }: Database, events: EventTable, heads
   const holds = ({ number, hash }: Head) =>
     sha256(query<SealRow>('SELECT * FROM seals WHERE number = ?').get(number)?.text ?? '') === hash;
 
+  /** After a cut, new events take the ids of sealed ones, so the next seal starts afresh. */
+  function sealedThrough(seal: Seal | undefined): number {
+    const [event] = seal ? events.stored('id = ?', seal.through) : [];
+    return seal?.heads.some(([, , hash]) => hash === event?.hash) ? seal.through : 0;
+  }
+
   /** It covers every process's events, so that those of one that was killed do not stay unsealed. */
   function addSeal(unanchored: boolean): Head {
     const last = latest();
-    const since = (last && trusted('seal', last, keys)?.through) ?? 0;
+    const since = sealedThrough(last && trusted('seal', last, keys));
     const tips = events.stored('id IN (SELECT max(id) FROM events NOT INDEXED WHERE id > ? GROUP BY session)', since);
     const through = events.lastId();
     if (last && through === since && !unanchored) return { number: last.number, hash: sha256(last.text) };
