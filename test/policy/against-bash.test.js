@@ -9,7 +9,7 @@ import { scratch, writeFiles } from '../support/folders.js';
 
 const lines = Number(process.env.LINES_TO_TRY ?? 500);
 
-/* No piece holds a slash but /dev/null, and none spells a builtin, so a line can only reach stubs and its own folder. */
+/* No piece holds a slash but /dev/null, and none spells a builtin but `:` and `[`, so a line can only reach stubs and its own folder. */
 const pieces = [
   ...['p', 'q', ' p', ' q', 'k', '1', '2', '-', '=', 'k=', ':', ',', '..', '+', '@', '%', '^', 'é', '\u00a0', '\r'],
   ...[' ', ' ', ' ', '\t', '\n', ';', '; ', '&', ' && ', '|', ' | ', '|&', '(', ')', '{', '}', '{ ', '; }', '!', '#'],
@@ -61,9 +61,9 @@ const listed = (commands) => commands.map((words) => JSON.stringify(words)).sort
 test('bash runs exactly the words of a plain line, and writes no file', { timeout: 300_000 }, () => {
   const results = runInBash(sample((source) => readCommandLine(source).plain, lines));
   const disagreements = results.filter(({ source, ran, files, complained }) => {
-    const read = listed(readCommandLine(source).commands.filter(([name]) => name !== ':'));
+    const read = listed(readCommandLine(source).commands.filter(([name]) => name !== ':' && name !== '['));
     // A failed redirect or an `||` skips commands. Nothing may add or change one.
-    const maySkip = complained || source.includes('||');
+    const maySkip = complained || /\|\||(?<!<)<(?!<)/.test(source);
     const agrees = maySkip ? listed(ran).every((words) => read.includes(words)) : `${listed(ran)}` === `${read}`;
     return !agrees || `${files}` !== '1,k';
   });
