@@ -6,6 +6,7 @@ import type { Operator } from './api.ts';
 import { type Halt, openHalt } from './halt.ts';
 import { resolveHome } from './home.ts';
 import { openApprovals } from './inbox/approvals.ts';
+import { notify } from './notify.ts';
 import { openTrace } from './trace/trace.ts';
 
 export interface OpenHome {
@@ -36,7 +37,7 @@ export function operatorOf({ path, journal, halt }: OpenHome): Operator {
     halt: () => halt.turnOn(),
     resume: halt.turnOff,
     halted: async () => halt.isOn(),
-    subscribe: (listener) => journal.subscribe(listener),
+    subscribe: (listener) => journal.subscribe((event) => notify(listener, event)),
     close: () => (closing ??= journal.close()),
   };
 }

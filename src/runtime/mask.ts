@@ -1,13 +1,8 @@
+import { hideCredentials, isCredentialHeader, redacted } from '../contract/credentials.ts';
 import { isRecord } from './input/snapshot.ts';
 
-/** A plain word to a shell, so that a masked command parses like the real one. */
-export const redacted = '__REDACTED__';
-
-const credentialHeader = /^(?:(?:proxy-)?authorization|cookie|(?:x-)?(?:api-key|auth-token))$/i;
-
-/** Matches the characters of a token and no others, so that nothing a person must see can hide behind it. */
-const credentialInText =
-  /\b((?:authorization: {0,3}(?:bearer|basic|token) {1,3})|x-(?:api-key|auth-token): {0,3})[\w.~+/=-]{8,}/gi;
+/** A shorter piece of a secret is as likely to be other text. */
+const shortestPiece = 6;
 
 export interface Mask {
   readonly hasSecrets: boolean;
@@ -21,9 +16,9 @@ export interface Mask {
 
 export function createMask(secrets: readonly string[]): Mask {
   const forms = [...new Set(secrets.filter(Boolean).flatMap(formsOf))].sort((one, other) => other.length - one.length);
-  const text = (clear: string) => forms.reduce((masked, form) => masked.replaceAll(form, redacted), clear);
-  const written = (clear: string, key = '') =>
-    credentialHeader.test(key) ? redacted : text(clear).replace(credentialInText, `$1${redacted}`);
+  const text = (clear: string) =>
+    forms.reduce((masked, form) => hideAtCuts(masked.replaceAll(form, redacted), form), clear);
+  const written = (clear: string, key = '') => (isCredentialHeader(key) ? redacted : hideCredentials(text(clear)));
 
   return {
     hasSecrets: forms.length > 0,
@@ -34,7 +29,23 @@ export function createMask(secrets: readonly string[]): Mask {
   };
 }
 
-/** As itself, in a URL, in JSON, and in Base64 at each of the three alignments. */
+/** A tool marks with an ellipsis where it has shortened text, and it may have done so within a secret. */
+function hideAtCuts(text: string, form: string): string {
+  if (!text.includes('…')) return text;
+  const [start, end] = [form.slice(0, shortestPiece), form.slice(-shortestPiece)];
+  const hide = (part: string, index: number, parts: string[]) => {
+    const from = index < parts.length - 1 ? part.indexOf(start, part.length - form.length) : -1;
+    const rest = from >= 0 && form.startsWith(part.slice(from)) ? part.slice(0, from) + redacted : part;
+    const to = index > 0 ? rest.lastIndexOf(end, form.length) + end.length : 0;
+    return to >= end.length && form.endsWith(rest.slice(0, to)) ? redacted + rest.slice(to) : rest;
+  };
+  return text
+    .split(/(\n\[…|…\]\n|…)/)
+    .map(hide)
+    .join('');
+}
+
+/** As itself, line by line, in a URL, in JSON, and in Base64 at each of the three alignments. */
 function formsOf(secret: string): string[] {
   const encoded = [0, 1, 2].map((shift) => {
     const bytes = Buffer.from(' '.repeat(shift) + secret);
@@ -42,7 +53,12 @@ function formsOf(secret: string): string[] {
   });
   const inUrl = encodeURIComponent(secret.toWellFormed());
   const inForm = new URLSearchParams({ s: secret }).toString().slice(2);
-  return [secret, inUrl, inForm, JSON.stringify(secret).slice(1, -1), ...encoded.filter(({ length }) => length >= 10)];
+  const lines = secret.split(/[\r\n]/).map((line) => line.trim());
+  const pieces = [
+    ...lines.filter(({ length }) => length >= shortestPiece),
+    ...encoded.filter(({ length }) => length >= 10),
+  ];
+  return [secret, inUrl, inForm, JSON.stringify(secret).slice(1, -1), ...pieces];
 }
 
 function mapStrings(value: unknown, change: (text: string, key?: string) => string, key?: string): unknown {

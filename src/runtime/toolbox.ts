@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { Failure } from '../contract/failure.ts';
 import { defineTool, type Tool } from '../contract/tool.ts';
 import { families } from '../tools/families.ts';
@@ -20,7 +19,7 @@ export interface Toolbox {
 export function createToolbox(config: Config, hostTools: readonly Tool[]): Toolbox {
   const builtIn = families.flatMap(({ section, tools }): readonly Tool[] => (config[section].enabled ? tools : []));
   const tools = new Map<string, Tool>();
-  for (const tool of [...builtIn, readOutput, ...hostTools.map(strict)]) {
+  for (const tool of [...builtIn, readOutput, ...hostTools.map(defineTool)]) {
     if (tools.has(tool.name)) throw new Failure('invalid_tool', `Two tools are named ${tool.name}. Rename yours.`);
     tools.set(tool.name, tool);
   }
@@ -38,10 +37,4 @@ export function createToolbox(config: Config, hostTools: readonly Tool[]): Toolb
       throw new Failure('tool_disabled', `${name} is off. ${advice}`);
     },
   };
-}
-
-/** A plain `z.object` drops an unknown key in silence, and the call would then do something else than was asked. */
-function strict(tool: Tool): Tool {
-  const { input } = defineTool(tool);
-  return input instanceof z.ZodObject && !input.def.catchall ? { ...tool, input: input.strict() } : tool;
 }

@@ -173,3 +173,34 @@ test.each([{ autonomy: 'full' }, { onApproval: approve }])(
     expect(workspace.read('log')).toBe(lines.join(''));
   },
 );
+
+test('when the caller whose handler is asking leaves, the next one is asked', async () => {
+  const first = new AbortController();
+  const answers = [() => first.abort(), approve];
+  const onApproval = () => new Promise((resolve) => setTimeout(() => resolve(answers.shift()()), 20));
+  const { session } = await openRuntime({ onApproval });
+  const outcomes = [first.signal, undefined].map((signal) =>
+    session.call('workspace__runShell', { command: ':' }, { key: 'k', signal }),
+  );
+  expect(await Promise.all(outcomes)).toMatchObject([{ status: 'cancelled' }, { status: 'succeeded' }]);
+});
+
+test.each([
+  ['read_only', 'denied'],
+  ['full', 'succeeded'],
+])('a waiting call that is made again at %s is %s without an answer', async (autonomy, status) => {
+  const { session, runtime } = await openRuntime();
+  const { id } = await session.call(...write('a'), { waitForApproval: 0 });
+  expect(await runtime.session({ id: session.id, autonomy }).call(...write('a'))).toMatchObject({ id, status });
+  expect(await runtime.trace.replay()).toMatchObject({ ok: true });
+});
+
+test('a change that was still queued at closing can be made after a restart, with its key', async () => {
+  const before = await openRuntime();
+  for (const key of ['1', '2']) before.session.call(...write('a', key), { key });
+  await before.approvals.next();
+  await before.runtime.close();
+  const { session, workspace } = await openRuntime({ place: before.place, onApproval: approve });
+  await Promise.all(['1', '2'].map((key) => session.call(...write('a', key), { key })));
+  expect(workspace.read('a')).toBe('2');
+});

@@ -50,6 +50,7 @@ test.each([
   [{ location: 'a', days: 9 }, 'days'],
   [{ location: 'a', limit: '12345678901234567890' }, 'limit'],
   [{ location: 'a', slots: [{ hour: 1 }, {}] }, 'slots[1].hour: required'],
+  [{ location: 'a', slots: [{ hour: 1, lable: 'x' }] }, 'slots[0].lable: no such parameter'],
   [{ location: null }, 'location: required'],
   [{ location: 'a', unit: 'metric' }, 'unit: no such parameter'],
   [{ location: 'a', days: Number.NaN }, 'days is not JSON'],
@@ -107,7 +108,7 @@ test('any tool name and any input resolve with an outcome, and the record holds'
 
 test('an unknown tool names the nearest, and one that is off names its setting', async () => {
   const { session } = await openRuntime({ config: { shell: { enabled: false } } });
-  expect(textOf(await session.call('workspace_readFile', {}))).toContain('"workspace__readFile"');
+  expect(textOf(await session.call('readFile', {}))).toContain('"workspace__readFile"');
   const off = await session.call('workspace__runShell', { command: 'true' });
   expect(off).toMatchObject(ended('failed', 'tool_disabled'));
   expect(textOf(off)).toContain('[shell]');

@@ -97,6 +97,7 @@ test('subscribers hear each event once, in order, until they stop', async () => 
   const heard = [];
   const stop = runtime.subscribe(({ call, type }) => call && heard.push(type));
   runtime.subscribe(throwing(new Error('a faulty listener')));
+  runtime.subscribe(() => Promise.reject(new Error('another')));
   await session.call('work');
   await expect.poll(() => heard).toEqual(['requested', 'started', 'succeeded']);
   stop();

@@ -72,3 +72,33 @@ test('writing back a masked file does not destroy its secret', async () => {
   );
   expect(workspace.read('app.ini')).toBe(`key=${secret}`);
 });
+
+test('a secret stays hidden where a tool numbers its lines or cuts one', async () => {
+  const [pem, token] = ['first-9f3a-line\nsecond-9f3a-line', `tok-9f3a-${'z'.repeat(31)}`];
+  const files = {
+    'pem.txt': pem,
+    'long.txt': [270, 370].map((column) => 'x'.repeat(column) + token + 'x'.repeat(99)).join('\n'),
+  };
+  const secrets = { PEM: { value: pem }, TOKEN: { value: token } };
+  const { session, place } = await openRuntime({ files, config: { secrets }, onApproval: approve });
+  const outcomes = [
+    await session.call('workspace__readFile', { path: 'pem.txt' }),
+    await session.call('workspace__writeFile', { path: 'pem.txt', content: '' }),
+    await session.call('workspace__grepFiles', { query: '^x' }),
+    await session.call('workspace__strReplace', { path: 'long.txt', old_string: `${'x'.repeat(60)}y`, new_string: '' }),
+  ];
+  expect(textOf(outcomes[2])).toContain('x__REDACTED__…');
+  expect(JSON.stringify(outcomes) + storedIn(place)).not.toContain('9f3a');
+});
+
+test.each([
+  ["curl -H 'Cookie: id=9f3a9f3a; csrf=ab9f3a9f3a' x", "curl -H 'Cookie: id=__REDACTED__; csrf=__REDACTED__' x"],
+  ["curl -H 'Api-Key: abcd9f3aefgh' x", "curl -H 'Api-Key: __REDACTED__' x"],
+  ["curl -H 'Authorization: abcd9f3aefgh' x", "curl -H 'Authorization: __REDACTED__' x"],
+  [`echo '{"Authorization":"Bearer abcd9f3a"}'`, `echo '{"Authorization":"Bearer __REDACTED__"}'`],
+  ["echo '{ Authorization: headerFromSession }'", "echo '{ Authorization: headerFromSession }'"],
+])('credential headers in a command are masked, and nothing else: %s', async (command, shown) => {
+  const { session, approvals } = await openRuntime();
+  session.call('workspace__runShell', { command });
+  expect((await approvals.next()).arguments.command).toBe(shown);
+});

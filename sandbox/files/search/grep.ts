@@ -37,5 +37,10 @@ export async function grep(search: Walk, asked: ContentSearch): Promise<Page<Lin
 
 function parseMatch(path: string, printed: string): LineMatch {
   const colon = printed.indexOf(':');
-  return { path, line: Number(printed.slice(0, colon)), text: printed.slice(colon + 1).replace(/\r$/, '') };
+  const text = printed.slice(colon + 1).replace(/\r$/, '');
+  return {
+    path,
+    line: Number(printed.slice(0, colon)),
+    text: text.replace(/ \[\.{3} omitted end of long line\]$/, '…'),
+  };
 }

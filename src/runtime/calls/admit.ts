@@ -32,6 +32,15 @@ export async function admit(phase: Phase): Promise<unknown> {
   return phase.record({ type: 'asked', body: { judgement, expiresAt, grants: offer(), preview, note: advice } });
 }
 
+/** The policy may have changed since the request was made, and nobody need answer what it now settles. */
+export async function reconsider(phase: Phase): Promise<void> {
+  const { judgement } = await judge(phase.call, planOf(phase.call));
+  const { verdict, because } = judgement.decision;
+  if (verdict === 'deny') await deny(phase, judgement);
+  const via = because.map(({ rule }) => rule).join(', ');
+  if (verdict === 'allow') await phase.record({ type: 'approved', body: { by: 'the policy', via } });
+}
+
 /** An approval covers what the person was shown, under the policy as it is now. */
 export async function readmit(phase: Phase): Promise<unknown> {
   const { call } = phase;

@@ -3,6 +3,7 @@ import { type CallEvent, type EventOf, eventIn } from '../../contract/event.ts';
 import { messageOf } from '../../contract/failure.ts';
 import { answerEvent, denial, expiry } from '../inbox/answer.ts';
 import { requestOf } from '../inbox/request.ts';
+import { reconsider } from './admit.ts';
 import { park } from './leave.ts';
 import type { Phase } from './phase.ts';
 
@@ -16,11 +17,16 @@ export async function ask(phase: Phase): Promise<void> {
   if (phase.over || !asked) return;
   if (asked.body.expiresAt <= Date.now()) return void (await phase.record(expiry()));
 
+  if (call.joined) await reconsider(phase);
+
   phase.at(asked.body.expiresAt, () => phase.record(expiry()));
   phase.at(call.caller.patience, () => park(call));
   const { onApproval } = call.caller.options;
-  const [first] = supervisor.actorsOf(call.id).filter(({ caller }) => caller.options.onApproval === onApproval);
-  if (!onApproval || first !== call) return;
+  if (!onApproval) return;
+  // One handler shows one prompt, however many callers share it. If the first of them leaves, the next takes over.
+  const sharing = supervisor.actorsOf(call.id).filter(({ caller }) => caller.options.onApproval === onApproval);
+  for (const earlier of sharing.slice(0, sharing.indexOf(call))) await earlier.outcome;
+  if (phase.over) return;
 
   const event = await consult(phase, onApproval, asked);
   // A timer can be late, as after the machine has slept.

@@ -1,6 +1,7 @@
 import { Failure } from '../../contract/failure.ts';
 import type { Outcome } from '../../contract/outcome.ts';
 import type { CallOptions } from '../api.ts';
+import { notify } from '../notify.ts';
 import { cancellation } from './supervisor.ts';
 
 const isKey = (key: unknown) => typeof key === 'string' && /^\P{Cs}{1,1000}$/u.test(key);
@@ -29,6 +30,7 @@ export class Caller {
     if (key !== undefined && key !== null && !isKey(key))
       throw new Failure('invalid_key', 'A key must be text of 1 to 1,000 characters.');
     if (!signal) return;
+    if (!('aborted' in Object(signal))) throw new Failure('invalid_signal', 'The signal must be an AbortSignal.');
     const onAbort = () => stop(cancellation('cancelled', 'The caller cancelled the call.'));
     signal.addEventListener('abort', onAbort);
     this.#onAbort = onAbort;
@@ -36,11 +38,7 @@ export class Caller {
   }
 
   progress(message: string): void {
-    try {
-      if (this.isWaiting) this.options.onProgress?.(message);
-    } catch {
-      // A listener's fault is not the call's.
-    }
+    if (this.isWaiting) void notify(this.options.onProgress, message);
   }
 
   answer(outcome: Outcome): void {

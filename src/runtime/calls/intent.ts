@@ -1,4 +1,5 @@
 import { locate } from '../../../sandbox/files/locate.ts';
+import { redacted } from '../../contract/credentials.ts';
 import { type Effect, effectClasses, effectKinds } from '../../contract/effect.ts';
 import type { EventOf } from '../../contract/event.ts';
 import { Failure } from '../../contract/failure.ts';
@@ -7,7 +8,7 @@ import { mac } from '../../journal/chain.ts';
 import { abridge } from '../cut.ts';
 import { parseInput } from '../input/parse.ts';
 import { canonical, snapshot } from '../input/snapshot.ts';
-import { type Mask, redacted } from '../mask.ts';
+import type { Mask } from '../mask.ts';
 import { toFailure } from '../outcome.ts';
 import type { Services } from './services.ts';
 

@@ -34,10 +34,14 @@ export async function park(call: LiveCall): Promise<void> {
 /** Stops a call that has not started. */
 export async function cancel(phase: Phase, reason: Failure): Promise<void> {
   const { call } = phase;
-  // Once the start is being recorded, the next phase sees that the call was stopped.
-  if (call.claim && (await call.claim)) return;
+  // If an event is being recorded, the phase that it leads to sees that the call was stopped.
+  for (let awaited: unknown; awaited !== call.recording; ) {
+    awaited = call.recording;
+    await call.recording?.catch(() => {});
+  }
   if (phase.over) return;
-  if (call.status === 'awaiting_approval' && reason.code === 'closed') return park(call);
+  // Nobody has refused it, so its key stays free, or its request open, for the next runtime.
+  if (reason.code === 'closed') return call.status === 'requested' ? leaveWith(call, reason) : park(call);
   if (isAwaitedByOthers(call, reason)) return leaveWith(call, goesOn());
   await call.fail(phase, reason);
 }

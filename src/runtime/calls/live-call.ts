@@ -40,6 +40,8 @@ export class LiveCall {
   joined = false;
   /** Present once this actor has tried to record the start. Only the one that succeeds may run the tool. */
   claim?: Promise<boolean>;
+  /** The latest attempt to record an event. */
+  recording?: Promise<Appended>;
   stopped?: Failure;
   /** Each lets go of something that the call holds until it ends. */
   readonly holds: (() => void)[] = [];
@@ -104,7 +106,12 @@ export class LiveCall {
     void phase?.attempt(() => (phase.onStop ? phase.onStop(reason) : cancel(phase, reason)));
   }
 
-  async record(step: number, event: CallEvent, options?: AppendOptions): Promise<Appended> {
+  record(step: number, event: CallEvent, options?: AppendOptions): Promise<Appended> {
+    this.recording = this.#append(step, event, options);
+    return this.recording;
+  }
+
+  async #append(step: number, event: CallEvent, options?: AppendOptions): Promise<Appended> {
     const placed = nextEvent(this.history, event, step);
     const appending = this.services.home.journal.append(step === 1 ? [this.history[0], placed] : [placed], options);
     if (event.type === 'started') this.claim = appending.then((result) => result === 'written').catch(() => false);

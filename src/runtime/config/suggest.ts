@@ -1,7 +1,9 @@
 import { closest } from 'fastest-levenshtein';
 
 export function didYouMean(written: string, names: readonly string[]): string {
-  return `Did you mean "${closest(written.toLowerCase(), names)}"?`;
+  const wanted = written.toLowerCase();
+  const holding = names.filter((name) => name.toLowerCase().includes(wanted));
+  return `Did you mean "${closest(wanted, holding.length > 0 ? holding : names)}"?`;
 }
 
 /** What was written is not repeated: it may be a secret in the wrong place. */

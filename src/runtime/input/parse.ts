@@ -3,6 +3,7 @@ import { Failure } from '../../contract/failure.ts';
 import type { Tool } from '../../contract/tool.ts';
 import { explainInput } from './explain-input.ts';
 import { isRecord, snapshot, valueAt } from './snapshot.ts';
+import { strayKeys } from './stray-keys.ts';
 
 type Issue = z.core.$ZodIssue;
 
@@ -17,9 +18,10 @@ export function parseInput(tool: Tool, given: unknown): { input: unknown; repair
   const root = { value: given };
   for (let round = 0; ; round++) {
     const { data, error } = tool.input.safeParse(root.value);
-    if (!error) return { input: data, repaired: round === 0 ? root.value : snapshot(root.value) };
-    if (round === mostRounds || !repairAll(root, ['value'], error.issues)) {
-      throw new Failure('invalid_input', explainInput(tool, error.issues, root.value));
+    const issues = error?.issues ?? strayKeys(tool.input, root.value);
+    if (issues.length === 0) return { input: data, repaired: round === 0 ? root.value : snapshot(root.value) };
+    if (round === mostRounds || !repairAll(root, ['value'], issues)) {
+      throw new Failure('invalid_input', explainInput(tool, issues, root.value));
     }
   }
 }
