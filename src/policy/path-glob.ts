@@ -19,12 +19,17 @@ export function pathGlob(pattern: string, decision: Verdict, { workspace }: Boun
   const matches = compileGlob(coversContents ? posix.join(glob, '**') : glob, restricts);
   if (posix.isAbsolute(glob)) return (path) => matches(path.normalize('NFC'));
 
-  const climb = (path: string) => /^(?:\.\.(?:\/|$))*/.exec(`${path}/`)?.[0];
   const anywhere = restricts && glob.startsWith('**');
+  const inside = posix.join(workspace, '/');
   return (path) => {
-    if (anywhere && !isWithin(workspace, path)) return matches(path.normalize('NFC').slice(1));
+    // The workspace itself has no name to match.
+    if (path === workspace) return glob === '.' || glob === '**';
+    if (path.startsWith(inside)) return matches(path.slice(inside.length).normalize('NFC'));
+    if (anywhere) return matches(path.slice(1).normalize('NFC'));
     const relative = posix.relative(workspace, path).normalize('NFC');
-    // No wildcard stands for `..`, and the workspace itself has no name to match.
-    return relative === '' ? glob === '.' || glob === '**' : climb(relative) === climb(glob) && matches(relative);
+    return climb(relative) === climb(glob) && matches(relative);
   };
 }
+
+/** The leading `../` of a path. No wildcard stands for them. */
+const climb = (path: string) => /^(?:\.\.\/)*/.exec(`${path}/`)?.[0];
