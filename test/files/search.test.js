@@ -122,7 +122,7 @@ test('grep reads lines as a read does, and passes over binary files', async () =
 test('a query that looks like a flag is searched for, and a long line is cut', async () => {
   const { call } = await openFiles({ 'a.txt': '--files\n', 'b.js': `min${'x'.repeat(100_000)}` });
   expect((await call('grepFiles', { query: '--files' })).text).toBe('a.txt:1:--files');
-  expect((await call('grepFiles', { query: 'min' })).text).toMatch(/^b\.js:1:minx{300,400} \[.{0,60}$/);
+  expect((await call('grepFiles', { query: 'min' })).text).toMatch(/^b\.js:1:minx{300,400}…$/);
 });
 
 test('a bad pattern is an error, even where there is nothing to search', async () => {
