@@ -35,7 +35,8 @@ export function createFence(bounds: Bounds, rules: readonly Rule[]): Fence {
   const denied = readRules(rules, 'deny', bounds);
   const asked = readRules(rules, 'ask', bounds);
 
-  const isPrivate = (path: string) => isCredentialStore(path) || own.some((entry) => isWithin(entry, folded(path)));
+  const isOwn = (plain: string) => own.some((entry) => isWithin(entry, plain));
+  const isPrivate = (path: string) => isCredentialStore(path) || isOwn(folded(path));
   const show = (path: string) =>
     isWithin(bounds.workspace, path) ? posix.relative(bounds.workspace, path) || '.' : path;
 

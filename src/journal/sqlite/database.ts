@@ -53,6 +53,8 @@ function prepare(sqlite: Sqlite.Database, file: string): void {
   sqlite.exec(
     'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST',
   );
+  // Appends touch the same few pages, so a larger cache would only hold history.
+  sqlite.exec('PRAGMA cache_size = -1000; PRAGMA wal_autocheckpoint = 4000');
   if (version() === migrations.length) return;
   const migrate = sqlite.transaction(() => {
     for (const step of migrations.slice(version())) sqlite.exec(step);
