@@ -18,7 +18,11 @@ export interface Snippet {
 /** The commands by which an agent with a shell of its own could answer for a person. */
 const personOnly = ['approve', 'resume'];
 
-export const denyRules = personOnly.map((command) => `Bash(toolwarden ${command}:*)`);
+/** The second form also catches `npx`, a path to the script, and options before the command. */
+export const denyRules = personOnly.flatMap((command) => [
+  `Bash(toolwarden ${command}:*)`,
+  `Bash(*toolwarden* ${command}*)`,
+]);
 
 /** Absolute paths throughout: a desktop client has neither the shell's PATH nor its environment. */
 export function launchOf({ home, config, workspace, autonomy }: Flags): Launch {
