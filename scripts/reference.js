@@ -62,7 +62,7 @@ async function importSources(...paths) {
 }
 
 export async function referencePages() {
-  const { families, readOutput, describeTool, outline, settingsOf, typeOf } = await importSources(
+  const { setUpFamilies, readOutput, describeTool, outline, settingsOf, typeOf } = await importSources(
     'tools/families.ts',
     'tools/output/read-output.ts',
     'runtime/describe-tool.ts',
@@ -104,7 +104,7 @@ export async function referencePages() {
     'docs/architecture.md': redrawCharts(readFileSync(new URL('docs/architecture.md', root), 'utf8'), machines),
     'docs/tools.md': page(
       aboutTools,
-      families.map(({ section, tools }) => [`## Turned on by \`[${section}] enabled\``, tools.map(toolBlocks)]),
+      setUpFamilies().map(({ section, tools }) => [`## Turned on by \`[${section}] enabled\``, tools.map(toolBlocks)]),
       ['## Always on', toolBlocks(readOutput)],
     ),
     'docs/config.md': page(aboutConfig, outline().map(sectionBlocks)),

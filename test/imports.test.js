@@ -9,7 +9,17 @@ const pureParts = ['contract', 'policy', 'tools', 'machines'];
 /** A list of what is known to do no I/O, so that a new module is refused until someone has looked at it. */
 const pureModules = new Set([
   ...['node:path', 'node:url', 'node:util', 'node:buffer'],
-  ...['decimal.js', 'diff', 'fastest-levenshtein', 'picomatch', 'unbash', 'xstate', 'zod'],
+  ...[
+    'decimal.js',
+    'diff',
+    'encoding-sniffer',
+    'fastest-levenshtein',
+    'ipaddr.js',
+    'picomatch',
+    'unbash',
+    'xstate',
+    'zod',
+  ],
 ]);
 
 const partOf = (file) => file.replace(/^src\//, '').split('/')[0];

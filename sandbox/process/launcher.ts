@@ -1,6 +1,7 @@
 import { Failure, messageOf } from '../../src/contract/failure.ts';
 import type { Containment } from '../../src/contract/policy.ts';
 import type { Fence } from '../../src/policy/fence.ts';
+import { unlessAborted } from '../waiting.ts';
 import type { PathPlan } from './enclosures/enclosure.ts';
 import { explainer, noNetwork } from './explanations.ts';
 import { hostPrograms } from './host-programs.ts';
@@ -10,7 +11,6 @@ import { Guard } from './protection/guard.ts';
 import { hostSockets } from './protection/host-sockets.ts';
 import { territoryOf } from './protection/marks.ts';
 import { Command } from './running/command.ts';
-import { unlessAborted } from './running/waiting.ts';
 import { Starter } from './starter.ts';
 import { allowedEnvironment } from './view/environment.ts';
 import { gitIdentity } from './view/git-identity.ts';

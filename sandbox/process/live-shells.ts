@@ -2,12 +2,12 @@ import type { CallScope } from '../../src/contract/capabilities.ts';
 import { Failure } from '../../src/contract/failure.ts';
 import { describeOutput, type FinishedCommand, type Processes, type Shell } from '../../src/contract/shell.ts';
 import type { Fence } from '../../src/policy/fence.ts';
+import { unlessAborted } from '../waiting.ts';
 import { Launcher } from './launcher.ts';
 import type { ShellOptions } from './open-shells.ts';
 import { statsOf } from './protection/raw-path.ts';
 import { Background, noRoom } from './running/background.ts';
 import type { Command } from './running/command.ts';
-import { unlessAborted } from './running/waiting.ts';
 
 /** Every session's commands, from the call that asks for one to its last process. */
 export class LiveShells {

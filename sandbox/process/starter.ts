@@ -1,5 +1,6 @@
 import { Failure, messageOf } from '../../src/contract/failure.ts';
 import type { Containment } from '../../src/contract/policy.ts';
+import { atMost, unlessAborted } from '../waiting.ts';
 import { adviceFor } from './enclosures/advice.ts';
 import { bubblewrap } from './enclosures/bubblewrap.ts';
 import type { Enclosure, Order, PathPlan } from './enclosures/enclosure.ts';
@@ -10,7 +11,6 @@ import { realOf } from './protection/raw-path.ts';
 import { Pipes } from './running/pipes.ts';
 import { type Launch, ProcessTree } from './running/process-tree.ts';
 import { Spares } from './running/spares.ts';
-import { atMost, unlessAborted } from './running/waiting.ts';
 
 interface Job {
   line: string;

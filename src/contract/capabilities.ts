@@ -1,5 +1,7 @@
 import type { Effect } from './effect.ts';
 import type { FileReader, FileWriter } from './files.ts';
+import type { Target } from './hosts.ts';
+import type { Connection, Net } from './network.ts';
 import type { Processes, Shell } from './shell.ts';
 
 export interface Outputs {
@@ -23,16 +25,22 @@ export type Capabilities<Kind extends Effect['kind']> = Basics &
   Given<Kind, 'files.write', { files: FileWriter }> &
   Given<Kind, 'shell.run', { shell: Shell }> &
   Given<Kind, 'shell.processes', { processes: Processes }> &
+  Given<Kind, 'net.request', { net: Net }> &
   Given<Kind, 'output.read', { outputs: Outputs }>;
 
 /** One running call, as the code that does its I/O sees it. */
 export interface CallScope extends Basics {
   readonly id: string;
   readonly session: string;
+  readonly tool: string;
   /** The effects as the tool declared them. */
   readonly declared: readonly Effect[];
   /** The same effects in the same order, with real paths, as the policy allowed them. Nothing else may be done. */
   readonly effects: readonly Effect[];
   /** Waits without using up the call's time, as for a free worker. */
   offTheClock<T>(wait: Promise<T>): Promise<T>;
+  /** Why a rule keeps the call from a host that it comes upon, as by a redirect. */
+  ruleAgainst(target: Target): string | undefined;
+  /** Puts a connection on the call's record. False if that is full. */
+  noteConnection(connection: Connection): boolean;
 }

@@ -36,6 +36,28 @@ export interface OutputEffect {
   kind: 'output.read';
 }
 
+/** An HTTP request of our own, through the guard. */
+export interface RequestEffect {
+  kind: 'net.request';
+  url: string;
+  method: string;
+  /** The config section whose host lists apply. */
+  section: string;
+  /** The URL's host and port are from the config, and so may be private. */
+  endpoint?: true;
+  /** A service that is asked only if the first fails, for the same thing. Its host is judged when it is. */
+  fallback?: true;
+  /** The names of the secrets that are sent. */
+  secrets?: string[];
+}
+
+/** Showing a page in the person's own browser. */
+export interface OpenEffect {
+  kind: 'desktop.open';
+  url: string;
+  section: string;
+}
+
 /** Work that a host's tool does with its own I/O. */
 export interface CustomEffect {
   kind: 'custom';
@@ -44,7 +66,8 @@ export interface CustomEffect {
 }
 
 /** What one call will do. The policy judges effects, and the tool is handed the means for them alone. */
-export type Effect = FileEffect | CommandEffect | HostEffect | ProcessEffect | OutputEffect | CustomEffect;
+export type Effect =
+  FileEffect | CommandEffect | HostEffect | ProcessEffect | OutputEffect | RequestEffect | OpenEffect | CustomEffect;
 
 /** The text fields that each kind must have. */
 export const effectKinds: { [Kind in Effect['kind']]: readonly (keyof (Effect & { kind: Kind }))[] } = {
@@ -54,5 +77,7 @@ export const effectKinds: { [Kind in Effect['kind']]: readonly (keyof (Effect & 
   'shell.host': ['host'],
   'shell.processes': [],
   'output.read': [],
+  'net.request': ['url', 'method', 'section'],
+  'desktop.open': ['url', 'section'],
   custom: ['class', 'summary'],
 };

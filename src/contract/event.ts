@@ -1,5 +1,6 @@
 import type { Preview } from './approval.ts';
 import type { Effect } from './effect.ts';
+import type { Connection } from './network.ts';
 import { type CallError, type Ending, endings, type MediaBlock } from './outcome.ts';
 import type { Circumstances, Decision, Grant, Policy } from './policy.ts';
 
@@ -36,13 +37,17 @@ export type CallEvent =
     }
   | { type: 'approved'; body: Respondent & { grants?: Grant[] } }
   | { type: 'started'; body: { judgement: Judgement } }
-  | { type: Ending; body: { result: Result; judgement?: Judgement; respondent?: Respondent } };
+  | {
+      type: Ending;
+      body: { result: Result; judgement?: Judgement; respondent?: Respondent; connections?: Connection[] };
+    };
 
 /** What a session or the home records about itself. */
 export type NoteEvent =
   | { type: 'opened'; body: { workspace: string } }
   | { type: 'policy'; body: Policy }
   | { type: 'halted' | 'resumed'; body: { by: string } }
+  | { type: 'connected'; body: Connection }
   | { type: 'gap'; body: { by: string; problems: string[] } };
 
 export interface Envelope {

@@ -1,4 +1,5 @@
 import type { EffectClass } from './effect.ts';
+import type { HostLists } from './hosts.ts';
 
 /** From the most careful to the least. */
 export const levels = ['read_only', 'supervised', 'full', 'unsafe'] as const;
@@ -22,6 +23,7 @@ export type Grant =
   | { kind: 'folder'; path: string; shallow?: true }
   | { kind: 'secret'; path: string }
   | { kind: 'host'; host: string }
+  | { kind: 'site'; tool: string; host: string; secrets?: string[] }
   | { kind: 'tool'; tool: string };
 
 /** Where tools may go. Every path is real and absolute. */
@@ -36,11 +38,19 @@ export interface Bounds {
 /** What stands between a command and the host: our sandbox, a container that the config declares, or nothing. */
 export type Containment = 'sandbox' | 'external' | 'none';
 
+export interface NetworkPolicy {
+  /** By config section. */
+  lists: Record<string, HostLists>;
+  /** For each secret's name, the only hosts that it may be sent to. */
+  secretHosts: Record<string, string[]>;
+}
+
 /** The policy in force. It is plain data, so that the journal can hold it and replay can use it. */
 export interface Policy {
   level: Level;
   rules: Rule[];
   bounds: Bounds;
+  network: NetworkPolicy;
   maxActionsPerHour: number;
 }
 

@@ -33,13 +33,6 @@ export interface Tool<
   run(input: z.output<Input>, capabilities: Capabilities<Kind>): ToolResult<Data> | Promise<ToolResult<Data>>;
 }
 
-/** Tools that share a config section. The section's schema has `enabled`, which turns them all on or off. */
-export interface Family {
-  section: string;
-  config: z.ZodType<{ enabled: boolean }>;
-  tools: readonly Tool[];
-}
-
 /** The names that every model provider accepts. */
 const validName = /^[a-zA-Z_][\w-]{0,63}$/;
 

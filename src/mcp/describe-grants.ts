@@ -16,6 +16,8 @@ function describeGrant(grant: Grant): string {
       return `reading ${grant.path}`;
     case 'host':
       return `reaching ${grant.host}`;
+    case 'site':
+      return `${grant.tool} to ${grant.host}${grant.secrets ? ` with the secret ${grant.secrets.join(' and ')}` : ''}`;
     case 'tool':
       return `every call of ${grant.tool}`;
   }

@@ -16,6 +16,11 @@ export function classOf(effect: Effect): EffectClass {
     case 'shell.processes':
     case 'output.read':
       return 'read';
+    case 'net.request':
+      return !effect.secrets?.length && (effect.fallback || /^(?:GET|HEAD|OPTIONS)$/.test(effect.method))
+        ? 'read'
+        : 'change';
+    case 'desktop.open':
     case 'files.write':
     case 'shell.run':
       return 'change';

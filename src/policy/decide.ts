@@ -1,9 +1,11 @@
 import type { Effect } from '../contract/effect.ts';
+import { showTarget, type Target } from '../contract/hosts.ts';
 import type { Circumstances, Decision, Finding, Grant, Policy } from '../contract/policy.ts';
 import { classOf, highestClass, levelVerdicts } from './classes.ts';
 import { type CommandLine, readCommandLine, type Words } from './command-line.ts';
 import { createFence, type Fence } from './fence.ts';
 import { grantCovers, grantsFor } from './grants.ts';
+import { byHostLists } from './network.ts';
 import { type CompiledRule, compileRule } from './rules.ts';
 
 export interface Subject {
@@ -30,6 +32,7 @@ export function decide(subject: Subject, policy: CompiledPolicy): Decision {
   const findings = [
     ...byCircumstances(subject, policy),
     ...effects.flatMap((effect) => byFence(effect, policy.fence)),
+    ...effects.flatMap((effect) => byHostLists(effect, policy.network)),
     ...policy.rules.flatMap((rule) => rule.restricts(tool, effects, lineOf) ?? []),
     ...effects.flatMap((effect) => byLevel(effect, subject, policy, lineOf)),
   ];
@@ -40,6 +43,23 @@ export function decide(subject: Subject, policy: CompiledPolicy): Decision {
     findings.filter((finding) => finding.verdict === verdict).map((finding) => [finding.rule, finding]),
   );
   return { verdict, class: highestClass(effects), because: [...byRule.values()] };
+}
+
+/** What the rules have against a host that a running call comes upon. By then nobody can be asked. */
+export function ruleAgainstHost(
+  { tool, effects }: Subject,
+  target: Target,
+  policy: CompiledPolicy,
+): string | undefined {
+  const withHost = [...effects, { kind: 'shell.host', host: showTarget(target) } as const];
+  for (const rule of policy.rules) {
+    const finding = rule.restricts(tool, withHost, readCommandLine);
+    if (finding?.verdict === 'deny') return `${target.host} cannot be reached. ${finding.reason}`;
+    if (finding && !rule.restricts(tool, effects, readCommandLine)) {
+      return `${target.host} cannot be reached in passing. ${finding.reason} Name it in a call of its own.`;
+    }
+  }
+  return undefined;
 }
 
 /** What "approve always" would remember: nothing, unless it would spare this same call the question. */

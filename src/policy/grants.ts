@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import type { Effect } from '../contract/effect.ts';
+import { showTarget } from '../contract/hosts.ts';
 import type { Grant } from '../contract/policy.ts';
+import { isAddress, reachOf } from './address.ts';
 import { classOf } from './classes.ts';
 import { programOf, readCommandLine, type Words } from './command-line.ts';
 import { startsWith } from './command-match.ts';
-import { isPublicName, plainHost } from './hosts.ts';
+import { hostOf } from './network.ts';
 import { isWithin } from './path-glob.ts';
 import { interprets, runners, singleMinded, withSubcommands, wrappers } from './programs.ts';
 
@@ -21,7 +23,11 @@ export function grantCovers(grant: Grant, tool: string, effect: Effect, words?: 
     case 'secret':
       return effect.kind === 'files.read' && effect.path === grant.path;
     case 'host':
-      return effect.kind === 'shell.host' && plainHost(effect.host) === grant.host;
+      return effect.kind === 'shell.host' && hostOf(effect)?.host === grant.host;
+    case 'site': {
+      const { host, secrets = [] } = siteGrant(tool, effect) ?? {};
+      return tool === grant.tool && host === grant.host && secrets.every((name) => grant.secrets?.includes(name));
+    }
     case 'tool':
       return effect.kind === 'custom' && effect.class === 'change' && tool === grant.tool;
   }
@@ -38,9 +44,12 @@ export function grantsFor(tool: string, effect: Effect, roots: readonly string[]
     case 'files.read':
       return [{ kind: 'secret', path: effect.path }];
     case 'shell.host': {
-      const host = plainHost(effect.host);
-      return isPublicName(host) ? [{ kind: 'host', host }] : [];
+      const host = hostOf(effect)?.host ?? '';
+      return /^[\w.-]+$/.test(host) && !isAddress(host) && reachOf(host) === 'public' ? [{ kind: 'host', host }] : [];
     }
+    case 'net.request':
+    case 'desktop.open':
+      return [siteGrant(tool, effect) ?? []].flat();
     case 'shell.run': {
       const { plain, commands, nested } = readCommandLine(effect.command);
       const grants = commands.map((words) => commandGrant(words.map(String)));
@@ -49,6 +58,12 @@ export function grantsFor(tool: string, effect: Effect, roots: readonly string[]
     default:
       return classOf(effect) === 'change' ? [{ kind: 'tool', tool }] : [];
   }
+}
+
+function siteGrant(tool: string, effect: Effect): (Grant & { kind: 'site' }) | undefined {
+  const target = 'url' in effect && hostOf(effect);
+  const secrets = effect.kind === 'net.request' && effect.secrets;
+  return target ? { kind: 'site', tool, host: showTarget(target), ...(secrets && { secrets }) } : undefined;
 }
 
 function commandGrant(words: string[]): Grant | undefined {

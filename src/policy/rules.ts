@@ -1,9 +1,10 @@
 import picomatch from 'picomatch';
 import type { Effect } from '../contract/effect.ts';
+import { covers, readPattern } from '../contract/hosts.ts';
 import type { Bounds, Finding, Rule } from '../contract/policy.ts';
 import { type CommandLine, readCommandLine, type Words } from './command-line.ts';
 import { appearsIn, startsWith } from './command-match.ts';
-import { coversHost } from './hosts.ts';
+import { hostOf } from './network.ts';
 import { pathGlob } from './path-glob.ts';
 
 export interface CompiledRule {
@@ -19,7 +20,8 @@ export function compileRule(rule: Rule, index: number, bounds: Bounds): Compiled
   const isTool = rule.tool ? picomatch(rule.tool) : () => true;
   const isPath = rule.path ? pathGlob(rule.path, rule.decision, bounds) : undefined;
   const leading = rule.command ? leadingWords(rule.command) : undefined;
-  const isHost = (effect: Effect) => 'host' in effect && coversHost(rule.host ?? '', effect.host);
+  const host = readPattern(rule.host ?? '');
+  const isHost = (effect: Effect) => [hostOf(effect)].some((target) => target && covers(host, target));
   const isPlace = (effect: Effect) =>
     'path' in effect && (isPath?.(effect.path) || (effect.via && isPath?.(effect.via)));
   const what = [rule.tool, rule.command, rule.path, rule.host].filter(Boolean).join(', ');

@@ -1,7 +1,9 @@
 import type { Writable } from 'node:stream';
+import type { Wiring } from '../../sandbox/network/open-network.ts';
 import type { Answer, ApprovalHandler, ApprovalRequest } from '../contract/approval.ts';
 import type { EffectClass } from '../contract/effect.ts';
 import type { JournalEvent } from '../contract/event.ts';
+import type { Connection } from '../contract/network.ts';
 import type { Outcome, Status } from '../contract/outcome.ts';
 import type { Level } from '../contract/policy.ts';
 import type { Tool } from '../contract/tool.ts';
@@ -17,6 +19,8 @@ export interface RuntimeOptions<Tools extends Tool = Tool> {
   tools?: readonly Tools[];
   /** Without it, a call that needs approval waits in the inbox. */
   onApproval?: ApprovalHandler;
+  /** Replaces how names are resolved and addresses dialled. */
+  network?: Wiring;
 }
 
 export interface SessionOptions {
@@ -99,6 +103,8 @@ export interface CallTrace extends CallSummary {
   /** Each recorded event, with the state that it led to. */
   timeline: (JournalEvent & { state: Status })[];
   outcome?: Outcome;
+  /** Each distinct one that the call, or a process that it left running, made or was refused. */
+  connections: Connection[];
 }
 
 export interface Replay {

@@ -13,6 +13,7 @@ import { openHome, operatorOf } from './create-operator.ts';
 import { resolveHome } from './home.ts';
 import { createMask } from './mask.ts';
 import { openMeans } from './means.ts';
+import { networkOptions } from './network-options.ts';
 import { recover } from './recovery.ts';
 import { remembering } from './remembering.ts';
 import { putInForce, sessionState } from './session.ts';
@@ -26,13 +27,14 @@ export async function createRuntime<const Tools extends Tool = never>(
   const { config, secrets } = loaded;
   const { rules, autonomy } = config;
   const bounds = boundsOf(options.workspace, homePath, loaded);
-  const toolbox = createToolbox(config, options.tools ?? []);
+  const toolbox = createToolbox(loaded.families, options.tools ?? []);
+  const network = networkOptions(loaded, options.network);
   const policyAt = remembering((level: Level) =>
-    putInForce({ level, rules, bounds, maxActionsPerHour: autonomy.max_actions_per_hour }),
+    putInForce({ level, rules, bounds, network: network.policy, maxActionsPerHour: autonomy.max_actions_per_hour }),
   );
 
   const home = await openHome(homePath);
-  const means = openMeans(home, createFence(bounds, rules), config);
+  const means = openMeans(home, createFence(bounds, rules), config, network);
   const supervisor = supervise(home, means);
   const services: Services = {
     home,

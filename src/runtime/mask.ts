@@ -4,6 +4,8 @@ import { isRecord } from './input/snapshot.ts';
 /** A shorter piece of a secret is as likely to be other text. */
 const shortestPiece = 6;
 
+const onlyNamesSecret = /^(?:\w+[ =])?\{\{secret:[^{}]*\}\}$/;
+
 export interface Mask {
   readonly hasSecrets: boolean;
   /** Hides the known secrets. */
@@ -18,7 +20,8 @@ export function createMask(secrets: readonly string[]): Mask {
   const forms = [...new Set(secrets.filter(Boolean).flatMap(formsOf))].sort((one, other) => other.length - one.length);
   const text = (clear: string) =>
     forms.reduce((masked, form) => hideAtCuts(masked.replaceAll(form, redacted), form), clear);
-  const written = (clear: string, key = '') => (isCredentialHeader(key) ? redacted : hideCredentials(text(clear)));
+  const written = (clear: string, key = '') =>
+    isCredentialHeader(key) && !onlyNamesSecret.test(clear) ? redacted : hideCredentials(text(clear));
 
   return {
     hasSecrets: forms.length > 0,

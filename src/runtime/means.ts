@@ -1,4 +1,5 @@
 import { openFiles } from '../../sandbox/files/open-files.ts';
+import { type NetworkOptions, openNetwork } from '../../sandbox/network/open-network.ts';
 import { openShells } from '../../sandbox/process/open-shells.ts';
 import { openWorkers } from '../../sandbox/workers/open-workers.ts';
 import type { CallScope, Outputs } from '../contract/capabilities.ts';
@@ -10,7 +11,13 @@ import type { Config } from './config/schema.ts';
 import type { OpenHome } from './create-operator.ts';
 
 /** All that does I/O for tools. Each part costs nothing until its first use. */
-export function openMeans({ path: home, journal }: OpenHome, fence: Fence, config: Config) {
+export function openMeans(
+  { path: home, journal }: OpenHome,
+  fence: Fence,
+  config: Config,
+  networkOptions: NetworkOptions,
+) {
+  const network = openNetwork(networkOptions);
   const workers = openWorkers();
   const files = openFiles({ fence, workers });
   const shells = openShells({ fence, home, config: config.shell });
@@ -24,11 +31,12 @@ export function openMeans({ path: home, journal }: OpenHome, fence: Fence, confi
       return {
         ...(uses('files.') && { files: files.grant(scope) }),
         ...(uses('shell.') && shells.grant(scope)),
+        ...(uses('net.') && { net: network.grant(scope) }),
         ...(uses('output.') && { outputs: outputsOf(journal, scope) }),
       };
     },
     stopBackground: shells.stopAll,
-    close: () => Promise.allSettled([shells.close(), workers.close()]),
+    close: () => Promise.allSettled([shells.close(), workers.close(), network.close()]),
   };
 }
 

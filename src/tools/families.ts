@@ -1,5 +1,18 @@
+import type { Environment, Family } from '../contract/family.ts';
 import { calculatorFamily } from './calculator/index.ts';
 import { filesFamily } from './files/index.ts';
+import { httpRequestFamily } from './http-request/index.ts';
 import { shellFamily } from './shell/index.ts';
 
-export const families = [filesFamily, shellFamily, calculatorFamily] as const;
+export const families = [filesFamily, shellFamily, calculatorFamily, httpRequestFamily] as const;
+
+/** Each family as a config sets it up. A section that the config lacks takes its defaults. */
+export function setUpFamilies(config: Record<string, unknown> = {}, env: Environment = {}) {
+  return (families as readonly unknown[] as readonly Family[]).map((family) => {
+    const settings = (config[family.section] as { enabled: boolean } | undefined) ?? family.config.parse({});
+    const secrets = family.secrets?.(settings, env).flatMap((secret) => secret || []) ?? [];
+    return { section: family.section, settings, secrets, tools: family.tools(settings, env) };
+  });
+}
+
+export type FamilySetUp = ReturnType<typeof setUpFamilies>[number];

@@ -1,8 +1,8 @@
 import { messageOf } from '../../../src/contract/failure.ts';
 import type { CommandReport, ProcessSummary } from '../../../src/contract/shell.ts';
+import { atMost } from '../../waiting.ts';
 import type { Vigil } from '../protection/guard.ts';
 import type { ProcessTree } from './process-tree.ts';
-import { atMost } from './waiting.ts';
 
 export interface CommandParts {
   line: string;

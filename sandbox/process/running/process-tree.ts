@@ -3,9 +3,9 @@ import { closeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { atMost } from '../../waiting.ts';
 import { KeptOutput } from './kept-output.ts';
 import type { Pipe } from './pipes.ts';
-import { atMost } from './waiting.ts';
 
 /** How to start one tree of processes, and how to end it. */
 export interface Launch {

@@ -1,4 +1,6 @@
 import type { Judgement } from '../../contract/event.ts';
+import { showTarget } from '../../contract/hosts.ts';
+import type { Connection } from '../../contract/network.ts';
 import { describeGrants } from '../../mcp/describe-grants.ts';
 import type { CallTrace } from '../../runtime/api.ts';
 import { outcomeText } from './outcome.ts';
@@ -9,7 +11,7 @@ import { duration, localTime } from './units.ts';
 type Step = CallTrace['timeline'][number];
 
 export function traceLines(trace: CallTrace, paint: Paint): string[] {
-  const { id, tool, status, session, key, requestedAt, timeline, outcome } = trace;
+  const { id, tool, status, session, key, requestedAt, timeline, outcome, connections } = trace;
   const start = Date.parse(requestedAt);
   const diff = timeline.find((step) => step.type === 'asked')?.body.preview?.diff;
   const plain = (text: string) => linesOf(text).map((line) => paint(undefined, line));
@@ -30,8 +32,14 @@ export function traceLines(trace: CallTrace, paint: Paint): string[] {
     ...section('Timeline', steps),
     ...section('Arguments', plain(JSON.stringify(trace.arguments ?? {}, null, 2))),
     ...(diff ? section('Diff', diffLines(diff, paint)) : []),
+    ...(connections.length > 0 ? section('Connections', connections.map(connectionLine).flatMap(plain)) : []),
     ...(outcome ? section('Result', plain(outcomeText(outcome))) : []),
   ];
+}
+
+function connectionLine({ addresses = [], proxy, refused, ...target }: Connection): string {
+  const way = proxy ? `through ${proxy}` : `at ${addresses.join(' or ')}`;
+  return `${showTarget(target)} ${refused ? `refused: ${refused}` : way}`;
 }
 
 function colourOf({ type, state }: Step) {

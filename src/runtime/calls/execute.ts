@@ -12,19 +12,18 @@ const patrolMs = 100;
 
 export async function execute(phase: Phase): Promise<void> {
   if (!(await phase.call.claim)) return follow(phase);
-  const ending = await runTool(phase);
-  await phase.record(ending).catch((error) => {
+  const run = new Run(phase.call, planOf(phase.call));
+  const { type, body } = await runTool(phase, run);
+  await phase.record({ type, body: { result: body.result, connections: run.connections.close() } }).catch((error) => {
     const message = `The call ran, but its outcome could not be recorded. Check its effects before you repeat it. ${messageOf(error)}`;
     throw new Failure('interrupted', message, { status: 'interrupted' });
   });
 }
 
-async function runTool(phase: Phase): Promise<EndingEvent> {
+async function runTool(phase: Phase, run: Run): Promise<EndingEvent> {
   const { call } = phase;
   const { mask } = call.intent;
   try {
-    const plan = planOf(call);
-    const run = new Run(call, plan);
     phase.onStop = (reason) => {
       if (isAwaitedByOthers(call, reason)) call.caller.answer(unrecorded(call, goesOn()));
       else run.abort(reason);

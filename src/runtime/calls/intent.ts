@@ -3,6 +3,7 @@ import { redacted } from '../../contract/credentials.ts';
 import { type Effect, effectClasses, effectKinds } from '../../contract/effect.ts';
 import type { EventOf } from '../../contract/event.ts';
 import { Failure } from '../../contract/failure.ts';
+import { isWebUrl } from '../../contract/hosts.ts';
 import type { Tool } from '../../contract/tool.ts';
 import { mac } from '../../journal/chain.ts';
 import { abridge } from '../cut.ts';
@@ -79,6 +80,7 @@ function isEffect(effect: Effect | undefined): boolean {
   if (!effect || !Object.hasOwn(effectKinds, effect.kind)) return false;
   const fields: readonly string[] = effectKinds[effect.kind];
   if (!fields.every((field) => typeof Reflect.get(effect, field) === 'string')) return false;
+  if ('url' in effect) return isWebUrl(effect.url);
   return effect.kind !== 'custom' || effectClasses.includes(effect.class);
 }
 

@@ -1,6 +1,10 @@
 import type { CallScope, Capabilities } from '../../contract/capabilities.ts';
 import type { Effect } from '../../contract/effect.ts';
 import { Failure } from '../../contract/failure.ts';
+import type { Target } from '../../contract/hosts.ts';
+import type { Connection } from '../../contract/network.ts';
+import { ruleAgainstHost } from '../../policy/decide.ts';
+import { ConnectionLog } from './connections.ts';
 import { Deadline } from './deadline.ts';
 import type { Plan } from './intent.ts';
 import type { LiveCall } from './live-call.ts';
@@ -15,8 +19,10 @@ const graceMs = { own: 10_000, other: 250 };
 export class Run implements CallScope {
   readonly id: string;
   readonly session: string;
+  readonly tool: string;
   readonly declared: readonly Effect[];
   readonly effects: readonly Effect[];
+  readonly connections: ConnectionLog;
   readonly #call: LiveCall;
   readonly #plan: Plan;
   #controller?: AbortController;
@@ -28,8 +34,10 @@ export class Run implements CallScope {
   constructor(call: LiveCall, plan: Plan) {
     this.id = call.id;
     this.session = call.session.id;
+    this.tool = plan.tool.name;
     this.declared = plan.declared;
     this.effects = plan.effects;
+    this.connections = new ConnectionLog(call.services.home.journal, this, call.intent.mask);
     this.#call = call;
     this.#plan = plan;
   }
@@ -46,6 +54,14 @@ export class Run implements CallScope {
 
   offTheClock<T>(wait: Promise<T>): Promise<T> {
     return this.#deadline?.pausedFor(wait) ?? wait;
+  }
+
+  ruleAgainst(target: Target): string | undefined {
+    return ruleAgainstHost(this, target, this.#call.session.policy.compiled);
+  }
+
+  noteConnection(connection: Connection): boolean {
+    return this.connections.note(connection);
   }
 
   abort(reason: Failure): void {

@@ -1,8 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Failure } from '../../contract/failure.ts';
+import { secretsInUrl } from '../../contract/web-settings.ts';
+import { type FamilySetUp, setUpFamilies } from '../../tools/families.ts';
 import { expandTilde } from '../home.ts';
 import { explainIssues } from './explain-issues.ts';
+import { override } from './overrides.ts';
 import type { Problem } from './problem.ts';
 import { reveal } from './reveal.ts';
 import { type Config, configSchema } from './schema.ts';
@@ -12,7 +15,10 @@ export interface LoadedConfig {
   config: Config;
   /** The file that was read, if any. */
   file?: string;
-  /** The clear text of every `enc2:` value and of every entry in `[secrets]`. */
+  families: FamilySetUp[];
+  /** The values of `[secrets]`, by name. */
+  namedSecrets: Map<string, string>;
+  /** All that must be masked: those, the clear text of `enc2:` values, and the keys and passwords in other settings. */
   secrets: string[];
 }
 
@@ -34,15 +40,25 @@ export function loadConfig(source: string | Record<string, unknown> | undefined,
 }
 
 function check(written: unknown, home: string, locate: (problem: Problem) => string): LoadedConfig {
-  const { settings, secrets, problems } = reveal(written, home);
+  const overridden = override(written, process.env);
+  const { settings, secrets, problems } = reveal(overridden.settings, home);
   // Compiling a parser takes longer than this one use of it.
   const { data: config, error } = configSchema.safeParse(settings, { jitless: true });
   if (error) problems.push(...explainIssues(error.issues, settings));
   if (!config || problems.length > 0) {
-    const lines = problems.slice(0, mostProblems).map((problem) => `${locate(problem)}: ${problem.message}`);
+    const lines = problems
+      .slice(0, mostProblems)
+      .map((problem) => `${overridden.variableAt(problem.path) ?? locate(problem)}: ${problem.message}`);
     throw new Failure('invalid_config', lines.join('\n'));
   }
 
-  const named = Object.values(config.secrets).map(({ value, env }) => (env ? process.env[env] : value));
-  return { config, secrets: [...new Set([...secrets, ...named])].filter((secret): secret is string => !!secret) };
+  const families = setUpFamilies(config, process.env);
+  const named = Object.entries(config.secrets).map(
+    ([name, { value, env }]) => [name, (env ? process.env[env] : value) ?? ''] as const,
+  );
+  const namedSecrets = new Map(named);
+  const { http_proxy, https_proxy, all_proxy } = config.proxy;
+  const passwords = [http_proxy, https_proxy, all_proxy].flatMap(secretsInUrl);
+  const all = [...secrets, ...namedSecrets.values(), ...passwords, ...families.flatMap((family) => family.secrets)];
+  return { config, families, namedSecrets, secrets: [...new Set(all)].filter(Boolean) };
 }

@@ -1,18 +1,15 @@
 import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
+import { hostPattern } from '../../contract/hosts.ts';
 import type { Rule } from '../../contract/policy.ts';
-import { families } from '../../tools/families.ts';
-import { shellFamily } from '../../tools/shell/index.ts';
+import { setUpFamilies } from '../../tools/families.ts';
 import { path, words } from './strings.ts';
 
 export const rule = z
   .strictObject({
     tool: words.trim().optional().describe('The name of a tool, or a glob of names'),
     path: path.optional().describe('A glob, from the workspace'),
-    host: words
-      .regex(/^(\*|(\*\.)?[^\s/*:]+|\[?[\da-f]*(:[\da-f.]*){2,}\]?)$/i, 'Give a bare name, such as "example.com"')
-      .optional()
-      .describe('A host name, with its subdomains'),
+    host: hostPattern.optional().describe('A host name, with its subdomains'),
     command: words
       // Text copied from a web page has no-break spaces, which would join the words into one.
       .overwrite((command) => command.replace(/\p{Zs}/gu, ' '))
@@ -39,9 +36,10 @@ function whyIdle({ tool, path, host, command, decision }: Rule): string | undefi
   }
   if (!tool || /[*?{[(]/.test(tool)) return undefined;
 
+  const families = setUpFamilies();
   const family = families.find(({ tools }) => tools.some(({ name }) => name === tool));
-  if (family)
-    return family !== shellFamily && (command ?? host) ? `${tool} has no command or host to match` : undefined;
+  if (family && command && family.section !== 'shell') return `${tool} has no command to match`;
+  if (family) return host && !('allowed_domains' in family.settings) ? `${tool} has no host to match` : undefined;
 
   // Any other name may be that of a host's own tool, so only a slip of the pen is refused.
   const slip = tool.startsWith('workspace') ? 2 : 0;

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { Failure } from '../../contract/failure.ts';
+import { hostPattern } from '../../contract/hosts.ts';
 import { type Level, levels } from '../../contract/policy.ts';
 import { families } from '../../tools/families.ts';
+import { proxy } from './proxy.ts';
 import { rule } from './rule.ts';
 import { path, words } from './strings.ts';
 import { oneOf } from './suggest.ts';
@@ -42,7 +44,7 @@ const secret = z.preprocess(
     .strictObject({
       value: words.optional().describe('The secret, best as an enc2: value'),
       env: words.optional().describe('The environment variable that holds it'),
-      hosts: z.array(words).default([]).describe('The only hosts that it may be sent to'),
+      hosts: z.array(hostPattern).default([]).describe('The only hosts that it may be sent to'),
     })
     .refine(({ value, env }) => (value === undefined) !== (env === undefined), 'Give it either a value or an env'),
 );
@@ -60,6 +62,7 @@ export const configSchema = z.strictObject({
   rules: z.array(rule).default([]),
   workspace: workspace.prefault({}),
   secrets: z.record(z.string(), secret).default({}),
+  proxy: proxy.prefault({}),
   ...familySections,
 });
 

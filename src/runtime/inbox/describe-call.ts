@@ -44,12 +44,24 @@ function actsOf(effects: readonly Effect[], workspace: string): string[] {
         return `Run${place === '.' ? '' : ` in ${place}`}: ${effect.command}`;
       case 'shell.host':
         return `Let the command reach ${effect.host}`;
+      case 'net.request': {
+        const secrets = effect.secrets?.length ? `, with the secret ${effect.secrets.join(' and ')}` : '';
+        return effect.fallback ? [] : `${effect.method} ${asSent(effect.url)}${secrets}`;
+      }
+      case 'desktop.open':
+        return `Open in your browser: ${asSent(effect.url)}`;
       case 'custom':
         return effect.summary;
       default:
         return [];
     }
   });
+}
+
+/** In ASCII and without a user name, either of which can make one host read as another. */
+function asSent(written: string): string {
+  const url = URL.canParse(written) ? new URL(written) : undefined;
+  return url ? url.origin + url.pathname + url.search + url.hash : written;
 }
 
 function argumentLines([{ body }]: History, effects: readonly Effect[]): string[] {

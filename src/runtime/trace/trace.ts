@@ -3,6 +3,7 @@ import { fold, statusOf } from '../../../machines/call.ts';
 import { type History, isEnding } from '../../contract/event.ts';
 import type { Journal } from '../../journal/journal.ts';
 import type { CallSummary, Trace } from '../api.ts';
+import { lateConnections } from '../calls/connections.ts';
 import { summarise } from '../inbox/describe-call.ts';
 import { outcomeOf } from '../outcome.ts';
 import { ignoreAltered, lookUp, workspaceOf } from '../records.ts';
@@ -41,6 +42,10 @@ export function openTrace(journal: Journal): Trace {
         arguments: history[0].body.arguments,
         timeline: history.map((event, step) => ({ ...event, state: statusOf(states[step] ?? state) })),
         outcome: outcomeOf(history),
+        connections: [
+          ...(history.find(isEnding)?.body.connections ?? []),
+          ...(await lateConnections(journal, history[0].session, history[0].call)),
+        ],
       };
     },
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Family } from '../../contract/tool.ts';
+import { defineFamily } from '../../contract/family.ts';
 import { calculator } from './calculator.ts';
 
-export const calculatorFamily = {
+export const calculatorFamily = defineFamily({
   section: 'calculator',
   config: z.strictObject({ enabled: z.boolean().default(true).describe('Offer the calculator') }),
-  tools: [calculator],
-} as const satisfies Family;
+  tools: () => [calculator],
+});

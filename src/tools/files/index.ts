@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Family } from '../../contract/tool.ts';
+import { defineFamily } from '../../contract/family.ts';
 import { editLines } from './edit-lines.ts';
 import { globFiles } from './glob-files.ts';
 import { grepFiles } from './grep-files.ts';
@@ -8,10 +8,10 @@ import { readFile } from './read-file.ts';
 import { strReplace } from './str-replace.ts';
 import { writeFile } from './write-file.ts';
 
-export const filesFamily = {
+export const filesFamily = defineFamily({
   section: 'files',
   config: z.strictObject({
     enabled: z.boolean().default(true).describe('Read, write, edit, list and search files in the workspace.'),
   }),
-  tools: [readFile, writeFile, strReplace, editLines, listDirectory, globFiles, grepFiles],
-} as const satisfies Family;
+  tools: () => [readFile, writeFile, strReplace, editLines, listDirectory, globFiles, grepFiles],
+});

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Failure } from '../../contract/failure.ts';
+import { hostName } from '../../contract/hosts.ts';
 import { describeOutput } from '../../contract/shell.ts';
 import { defineTool } from '../../contract/tool.ts';
 import { type CommandData, dataOf } from './report.ts';
@@ -17,7 +18,7 @@ export const runShell = defineTool({
     cwd: z.string().default('.').describe('Folder, relative to the workspace'),
     timeout: z.number().positive().max(86_400).default(120).describe('Seconds'),
     async: z.boolean().optional().describe('Return a processId at once and keep running, with no timeout'),
-    network: z.array(z.string().min(1)).optional().describe('Extra hosts to ask for'),
+    network: z.array(hostName).optional().describe('Extra hosts to ask for'),
   }),
   effects: ({ command, cwd, network = [] }) => [
     { kind: 'shell.run', command, path: cwd },

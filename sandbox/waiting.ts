@@ -1,10 +1,10 @@
 /** Waits for `work`, but no longer than this. */
-export async function atMost(ms: number, work: Promise<unknown>): Promise<void> {
+export function atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   let timer: NodeJS.Timeout | undefined;
-  const timeUp = new Promise((resolve) => {
-    timer = setTimeout(resolve, ms);
+  const timeUp = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), ms);
   });
-  await Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
+  return Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
 }
 
 /** Rejects with the signal's reason as soon as it is aborted. The work itself goes on. */

@@ -1,0 +1,109 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import manifest from '../../package.json' with { type: 'json' };
+import type { CallScope } from '../../src/contract/capabilities.ts';
+import type { RequestEffect } from '../../src/contract/effect.ts';
+import { Failure } from '../../src/contract/failure.ts';
+import { isWebUrl, targetOf } from '../../src/contract/hosts.ts';
+import type { WebReply, WebRequest } from '../../src/contract/network.ts';
+import { clearanceFor } from '../../src/policy/network.ts';
+import { unlessAborted } from '../waiting.ts';
+import { basicCredentials } from './dial.ts';
+import type { NetworkOptions } from './open-network.ts';
+import { acceptedEncodings, readBody } from './read-body.ts';
+import type { Router } from './router.ts';
+import { withSecrets } from './secrets.ts';
+import { discard, explain, type Transport } from './transport.ts';
+
+const usualHeaders = {
+  'user-agent': `Mozilla/5.0 (compatible; Toolwarden/${manifest.version})`,
+  accept: '*/*',
+  'accept-encoding': acceptedEncodings,
+};
+
+const redirects = new Set([301, 302, 303, 307, 308]);
+
+interface Parts {
+  options: NetworkOptions;
+  router: Router;
+  transport: Transport;
+}
+
+export async function request(
+  { options, router, transport }: Parts,
+  scope: CallScope,
+  asked: WebRequest,
+): Promise<WebReply> {
+  const { signal } = scope;
+  const { method = 'GET', maxBytes } = asked;
+  const first = new URL(asked.url);
+  const effect = declared(scope, first, method);
+  const clearance = clearanceFor(effect, options.policy);
+  const given = Object.fromEntries(
+    Object.entries(asked.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]),
+  );
+  const login = basicCredentials(first);
+  const own = withSecrets(
+    { headers: { ...(login && { authorization: login }), ...given }, body: asked.body },
+    effect,
+    options.secrets,
+  );
+  let isPrivate = false;
+
+  for (let url = first, hops = 0; ; hops++) {
+    const route = await unlessAborted(
+      signal,
+      router({ ...targetOf(url), secure: url.protocol === 'https:' }, clearance, scope),
+    );
+    isPrivate ||= route.isPrivate;
+    // Another origin gets none of the headers that were meant for the first.
+    const kept = url.origin === first.origin ? own.headers : { accept: given.accept ?? usualHeaders.accept };
+    const outgoing = { url, method, headers: { ...usualHeaders, ...kept }, body: own.body, signal };
+    const reply = await transport.send(route, outgoing);
+    const { statusCode: status, statusText } = reply;
+    const headers = flatten(reply.headers);
+
+    if (method === 'GET' && asked.redirects && redirects.has(status) && headers.location) {
+      discard(reply);
+      if (hops === asked.redirects) {
+        throw new Failure(
+          'too_many_redirects',
+          `${first.host} redirects more than ${hops} times. It may need cookies or a browser.`,
+        );
+      }
+      url = nextUrl(headers.location, url);
+      continue;
+    }
+    const isEmpty = method === 'HEAD' || status === 204 || status === 304 || headers['content-length'] === '0';
+    const read = await readBody(reply.body, isEmpty ? '' : (headers['content-encoding'] ?? ''), maxBytes).catch(
+      (error) => Promise.reject(explain(error, outgoing)),
+    );
+    return { status, statusText, url: url.origin + url.pathname + url.search, headers, ...read, private: isPrivate };
+  }
+}
+
+function declared({ effects }: CallScope, url: URL, method: string): RequestEffect {
+  for (const effect of effects) {
+    if (effect.kind === 'net.request' && effect.method === method && new URL(effect.url).origin === url.origin)
+      return effect;
+  }
+  throw new Failure(
+    'undeclared_effect',
+    `The tool did not declare ${method} for ${url.origin}. Add it to the tool's effects.`,
+  );
+}
+
+function nextUrl(location: string, from: URL): URL {
+  const next = URL.canParse(location, from.href) ? new URL(location, from) : undefined;
+  if (next && isWebUrl(next.href)) return next;
+  const message = `${from.host} redirects to ${location.slice(0, 200)}, which is not an http or https URL. Try another source.`;
+  throw new Failure('host_refused', message, { status: 'denied' });
+}
+
+function flatten(headers: IncomingHttpHeaders): Record<string, string> {
+  const entries = Object.entries(headers).map(([name, value = '']) => {
+    const text = [...new Set([value].flat())].join(name === 'set-cookie' ? '\n' : ', ');
+    // Header bytes are read as Latin-1, but servers send paths in UTF-8.
+    return [name, name === 'location' ? Buffer.from(text, 'latin1').toString() : text];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,129 @@
+import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { addAbortSignal, type Duplex } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { CallScope } from '../../src/contract/capabilities.ts';
+import { codeOf, Failure, messageOf } from '../../src/contract/failure.ts';
+import { readTarget, type Target, targetOf } from '../../src/contract/hosts.ts';
+import type { Clearance } from '../../src/policy/host-fence.ts';
+import { dial } from './dial.ts';
+import type { Wiring } from './open-network.ts';
+import type { Destination, Router } from './router.ts';
+import type { Transport } from './transport.ts';
+
+export interface Holder {
+  /** The call that connections are recorded on. */
+  scope: CallScope;
+  clearance: Clearance;
+  /** Hears of each connection that is refused or cannot be made. The program itself gets only a 403 or a 502. */
+  onFailure?(target: Target, failure: { code?: string; message: string }): void;
+}
+
+/** Lets a program out through the proxy, as far as its holder's clearance goes. */
+export interface Pass {
+  username: string;
+  password: string;
+  /** Also ends every connection that was made with it. */
+  revoke(): void;
+}
+
+type Held = Holder & { signal: AbortSignal };
+
+const challenge = 'Basic realm="Toolwarden"';
+const hopByHop = /^(?:connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|host)$/;
+
+/** An HTTP proxy for programs that we start. It listens nowhere: whoever fences a program hands over its connections. */
+export function openProxy(router: Router, transport: () => Promise<Transport>, wiring?: Wiring) {
+  const holders = new Map<string, Held>();
+  const holderOf = ({ headers }: IncomingMessage) =>
+    holders.get(headers['proxy-authorization']?.replace(/^basic +/i, '') ?? '');
+
+  /** Gives the status and the text for the program. */
+  function report({ onFailure }: Held, target: Target, error: unknown): [status: number, text: string] {
+    const [code, message] = [codeOf(error), messageOf(error) || `The connection to ${target.host} failed.`];
+    onFailure?.(target, { code, message });
+    return [code === 'host_refused' ? 403 : 502, `${message}\n`];
+  }
+
+  const routeFor = ({ clearance, scope }: Held, destination: Destination) => router(destination, clearance, scope);
+
+  async function tunnel(request: IncomingMessage, client: Duplex, head: Buffer): Promise<unknown> {
+    const end = (status: number, text: string, header = '') =>
+      client
+        .resume()
+        .end(
+          `HTTP/1.1 ${status} Not Connected\r\n${header}Content-Length: ${Buffer.byteLength(text)}\r\nConnection: close\r\n\r\n${text}`,
+        );
+    client.on('error', () => {});
+    const holder = holderOf(request);
+    if (!holder) return end(407, '', `Proxy-Authenticate: ${challenge}\r\n`);
+    const { host, port } = readTarget(request.url ?? '') ?? {};
+    if (!host || !port) return end(400, 'CONNECT takes a host and a port.\n');
+
+    addAbortSignal(holder.signal, client);
+    let server: Socket;
+    try {
+      server = await dial(await routeFor(holder, { host, port, secure: true }), wiring);
+    } catch (error) {
+      return end(...report(holder, { host, port }, error));
+    }
+    client.write('HTTP/1.1 200 Connected\r\n\r\n');
+    client.unshift(head);
+    return Promise.allSettled([pipeline(client, server), pipeline(server, client)]).finally(() => server.destroy());
+  }
+
+  async function forward(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+    const holder = holderOf(request);
+    if (!holder) return response.writeHead(407, { 'proxy-authenticate': challenge }).end();
+    const { method = 'GET', url: written = '', headers } = request;
+    if (!/^https?:\/\//i.test(written) || !URL.canParse(written))
+      return response.writeHead(400).end('Ask for a whole URL.\n');
+
+    const url = new URL(written);
+    const gone = new AbortController();
+    const abort = () => gone.abort(new Failure('cancelled', 'The connection was closed.'));
+    holder.signal.addEventListener('abort', abort, { signal: gone.signal });
+    response.on('close', abort);
+    try {
+      const route = await routeFor(holder, { ...targetOf(url), secure: url.protocol === 'https:' });
+      const body = headers['content-length'] || headers['transfer-encoding'] ? request : undefined;
+      const reply = await (await transport()).send(route, {
+        url,
+        method,
+        headers: endToEnd(headers),
+        body,
+        signal: gone.signal,
+      });
+      return await pipeline(reply.body, response.writeHead(reply.statusCode, endToEnd(reply.headers)));
+    } catch (error) {
+      if (response.headersSent || gone.signal.aborted) return response.destroy();
+      const [status, text] = report(holder, targetOf(url), error);
+      return response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(text);
+    }
+  }
+
+  const server = createServer({ requestTimeout: 0, maxHeaderSize: 2 ** 16 }, forward).on('connect', tunnel);
+
+  return {
+    accept: (socket: Duplex) => void server.emit('connection', socket),
+    admit(holder: Holder): Pass {
+      const [username, password] = ['toolwarden', randomBytes(16).toString('hex')];
+      const token = btoa(`${username}:${password}`);
+      const revoked = new AbortController();
+      setMaxListeners(0, revoked.signal);
+      holders.set(token, { ...holder, signal: revoked.signal });
+      function revoke(): void {
+        holders.delete(token);
+        revoked.abort();
+      }
+      return { username, password, revoke };
+    },
+  };
+}
+
+export type LocalProxy = ReturnType<typeof openProxy>;
+
+const endToEnd = (headers: IncomingHttpHeaders) =>
+  Object.fromEntries(Object.entries(headers).filter(([name]) => !hopByHop.test(name)));

@@ -1,0 +1,44 @@
+import type { Effect, OpenEffect, RequestEffect } from '../contract/effect.ts';
+import { isListed, readTarget, type Target, targetOf } from '../contract/hosts.ts';
+import type { Finding, NetworkPolicy } from '../contract/policy.ts';
+import { type Clearance, refuseHost } from './host-fence.ts';
+
+const noHosts = { allowed_domains: [], blocked_domains: [], allowed_private_hosts: [] };
+
+/** The host that an effect is sure to go to. A fallback is judged only if it comes to be used. */
+export function hostOf(effect: Effect): Target | undefined {
+  if (effect.kind === 'shell.host') return readTarget(effect.host) ?? { host: effect.host };
+  if (!('url' in effect) || (effect.kind === 'net.request' && effect.fallback)) return undefined;
+  return URL.canParse(effect.url) ? targetOf(new URL(effect.url)) : { host: effect.url };
+}
+
+export function clearanceFor(effect: RequestEffect | OpenEffect, { lists: all }: NetworkPolicy): Clearance {
+  const { section } = effect;
+  const lists = (Object.hasOwn(all, section) && all[section]) || noHosts;
+  // The person's own browser is beyond the guard, and holds their logins to whatever is private.
+  if (effect.kind === 'desktop.open') return { section, lists, publicOnly: true };
+  return { section, lists, endpoint: effect.endpoint && targetOf(new URL(effect.url)) };
+}
+
+/** For a command, with the hosts that it names. */
+export function shellClearance(effects: readonly Effect[], { lists }: NetworkPolicy): Clearance {
+  const extra = effects.flatMap((effect) => (effect.kind === 'shell.host' ? effect.host : []));
+  return { section: 'shell', lists: lists.shell ?? noHosts, extra };
+}
+
+export function byHostLists(effect: Effect, policy: NetworkPolicy): Finding[] {
+  const target = hostOf(effect);
+  if (!target) return [];
+  const refusal = refuseHost(target, 'url' in effect ? clearanceFor(effect, policy) : shellClearance([effect], policy));
+  if (refusal) return [{ verdict: 'deny', rule: 'fence', code: 'host_refused', reason: refusal }];
+
+  const secrets = (effect.kind === 'net.request' && effect.secrets) || [];
+  return secrets.flatMap((name) => {
+    const hosts = Object.hasOwn(policy.secretHosts, name) ? policy.secretHosts[name] : undefined;
+    if (hosts && isListed(hosts, target)) return [];
+    const reason = hosts
+      ? `The secret ${name} may not be sent to ${target.host}: see [secrets.${name}] hosts. Go on without it, or ask the user.`
+      : `No secret is named ${name}. The config's [secrets] has: ${Object.keys(policy.secretHosts).join(', ') || 'none'}.`;
+    return { verdict: 'deny', rule: 'fence', code: 'secret_refused', reason };
+  });
+}

@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { readProxyUrl } from '../../../sandbox/network/upstream.ts';
+import { readPattern } from '../../contract/hosts.ts';
+import { isRange } from '../../policy/address.ts';
+import { setUpFamilies } from '../../tools/families.ts';
+
+const url = z
+  .string()
+  .trim()
+  .refine((text) => text === '' || readProxyUrl(text), 'Give an http://, https:// or socks5:// URL')
+  .optional();
+
+const exemption = z
+  .string()
+  .refine((entry) => isRange(entry) || readPattern(entry), 'Give a name, an address or a range such as "10.0.0.0/8"');
+
+const isService = (key: string) =>
+  key === 'tool.*' || setUpFamilies().some(({ tools }) => tools.some(({ name }) => key === `tool.${name}`));
+
+/** The environment's form, one text with commas, is taken too. */
+const commaList = (entry: z.ZodString) =>
+  z.preprocess((list) => (typeof list === 'string' ? list.split(/[\s,]+/).filter(Boolean) : list), z.array(entry));
+
+export const proxy = z.strictObject({
+  enabled: z.boolean().default(false).describe('Use this section in place of the proxy environment variables'),
+  http_proxy: url.describe('The proxy for http URLs'),
+  https_proxy: url.describe('The proxy for https URLs and tunnels'),
+  all_proxy: url.describe('The proxy where the two above give none'),
+  no_proxy: commaList(exemption).prefault([]).describe('Names, addresses and ranges that are reached directly'),
+  services: z
+    .array(z.string().refine(isService, 'Give "tool." and the name of a tool, such as "tool.web_fetch", or "tool.*"'))
+    .default([])
+    .describe('The tools that use the proxy, such as "tool.weather"; empty is all'),
+  fake_ip_ranges: z
+    .array(z.string().refine(isRange, 'Give a range, such as "198.18.0.0/15"'))
+    .default([])
+    .describe('Ranges that count as public when a name resolves into them, even without enabled'),
+});
