@@ -1,0 +1,58 @@
+import { blocks, type Element, find, isElement } from './tree.ts';
+
+const gutter =
+  /(?:^|[\s_-])(?:gutter|linenos?|linenodiv|lnt?|line-?num(?:bers?)?|line-numbers-rows|ln-numbers)(?:\s|$)/i;
+const languageClass = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode )([\w+#-]+)/;
+const noLanguage = /^(?:none|default|text|plain|plaintext|auto|wrapper|container)$/;
+
+/** A highlighter's line numbers. The same classes also mark code that has numbers, so the text must be digits alone. */
+export function isGutter(element: Element): boolean {
+  return gutter.test(element.attributes.class ?? '') && hasOnlyDigits(element);
+}
+
+function hasOnlyDigits({ children }: Element): boolean {
+  return children.every((child) => (isElement(child) ? hasOnlyDigits(child) : !/[^\d\s.:]/.test(child)));
+}
+
+export function codeBlock(element: Element): string {
+  const code = codeOf(element).replace(/^\n+/, '').trimEnd();
+  const fence = backticksAround(code, 3);
+  return code && `${fence}${languageOf(element)}\n${code}\n${fence}`;
+}
+
+export function inlineCode(code: string): string {
+  const fence = backticksAround(code, 1);
+  const padding = fence.length > 1 ? ' ' : '';
+  return fence + padding + code + padding + fence;
+}
+
+function backticksAround(code: string, least: number): string {
+  const runs: string[] = code.match(/`+/g) ?? [];
+  return '`'.repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), least));
+}
+
+function codeOf(root: Element): string {
+  const parts: string[] = [];
+  const endLine = () => parts.at(-1)?.endsWith('\n') === false && parts.push('\n');
+  function visit(element: Element) {
+    for (const child of element.children) {
+      if (!isElement(child)) parts.push(child);
+      else if (child.name === 'br') parts.push('\n');
+      else if (child.name !== 'button' && !isGutter(child)) {
+        if (blocks.has(child.name)) endLine();
+        visit(child);
+      }
+    }
+  }
+  visit(root);
+  return parts.join('').replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+}
+
+function languageOf(block: Element): string {
+  for (const element of [find(block, ({ name }) => name === 'code'), block, block.parent, block.parent?.parent]) {
+    const { class: classes = '', 'data-language': language, 'data-lang': lang } = element?.attributes ?? {};
+    const name = (language ?? lang ?? languageClass.exec(classes)?.[1])?.toLowerCase();
+    if (name && /^[\w+#-]{1,20}$/.test(name) && !noLanguage.test(name)) return name;
+  }
+  return '';
+}
