@@ -6,7 +6,10 @@ const common = { bundle: true, format: 'esm', platform: 'node', target: 'node20'
 
 // The library shares its dependencies with its host. The CLI and the workers inline theirs, because they start
 // afresh each time and one file loads far sooner than hundreds. These cannot be inlined: they find files of their own.
-const inlined = { ...common, external: ['better-sqlite3', 'piscina', '@vscode/ripgrep', 'gpt-tokenizer'] };
+const inlined = {
+  ...common,
+  external: ['better-sqlite3', 'piscina', '@hyzyla/pdfium', '@vscode/ripgrep', 'gpt-tokenizer'],
+};
 const withRequire = {
   js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
 };
@@ -56,5 +59,6 @@ await Promise.all([
   build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist/lib', splitting: true, packages: 'external' }),
   buildLauncher(),
   build({ ...inlined, banner: withRequire, entryPoints: ['sandbox/workers/tasks/*.ts'], outdir: 'dist/workers' }),
+  build({ ...inlined, entryPoints: ['sandbox/workers/process-host.ts'], outdir: 'dist/workers' }),
   buildProgram(),
 ]);

@@ -1,130 +1,70 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import type { Piscina } from 'piscina';
-import type { CallScope } from '../../src/contract/capabilities.ts';
-import { Failure, messageOf } from '../../src/contract/failure.ts';
-import { createSeats } from './seats.ts';
-import { createLeash, revoke, type TaskReply } from './task.ts';
+import { openPool, type TaskScope } from './pool.ts';
+import { openProcesses } from './processes.ts';
 import type findFiles from './tasks/find-files.ts';
 import type grepFiles from './tasks/grep-files.ts';
+import type readPdf from './tasks/read-pdf.ts';
+import { openThreads } from './threads.ts';
 
 /** Each file in `tasks/`, by name. */
 interface Tasks {
   'find-files': typeof findFiles;
   'grep-files': typeof grepFiles;
+  'read-pdf': typeof readPdf;
 }
 
 type InputOf<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0]['input'];
 type OutputOf<Name extends keyof Tasks> = Extract<Awaited<ReturnType<Tasks[Name]>>, { output: unknown }>['output'];
-type TaskScope = Pick<CallScope, 'signal' | 'offTheClock'>;
+type Run = <Name extends keyof Tasks>(task: Name, input: InputOf<Name>, scope: TaskScope) => Promise<OutputOf<Name>>;
 
 export interface Workers {
-  /** Rejects with a `Failure`: the task's own, the signal's reason, or `worker_failed`. */
-  run<Name extends keyof Tasks>(task: Name, input: InputOf<Name>, scope: TaskScope): Promise<OutputOf<Name>>;
-  /** Stops every task and thread. */
+  /** In a thread. Rejects with a `Failure`: the task's own, the signal's reason, or `worker_failed`. */
+  run: Run;
+  /**
+   * In a child process, for native and WebAssembly decoders: a thread's limit does not count their memory, and their
+   * fatal errors end the whole process. It can also fail with `out_of_memory`.
+   */
+  runApart: Run;
+  /** Has a thread load a task and try it on a small sample, while the real input is still on its way. */
+  warm<Name extends keyof Tasks>(task: Name, sample: InputOf<Name>): void;
+  /** Stops every task, thread and process. */
   close(): Promise<void>;
 }
 
 export interface WorkerOptions {
-  /** The most tasks at once. It exceeds a small machine's cores, so that a few stuck tasks hold up no others. */
+  /** The most threads, and twice the most processes. It exceeds a small machine's cores, so that a few stuck tasks hold up no others. */
   size?: number;
+  /** A thread's heap, and all of a process's memory. */
+  memoryMb?: number;
+  /** How long a process is kept without work. */
+  idleMs?: number;
   fileOf?(task: string): string;
 }
 
-/** How long a stopped task has to collect its killed child and return, which saves its thread. */
-const graceMs = 100;
-
 export function openWorkers(options: WorkerOptions = {}): Workers {
-  const { size = Math.max(8, availableParallelism()), fileOf = bundledTask } = options;
-  const seats = createSeats(size);
-  const running = new Map<Promise<unknown>, AbortController>();
+  const { size = Math.max(8, availableParallelism()), memoryMb = 1024, idleMs = 60_000 } = options;
+  const threads = openThreads(size, memoryMb);
+  const near = openPool(threads, size);
+  const apart = openPool(openProcesses({ host: () => bundled('process-host'), memoryMb, idleMs }), Math.ceil(size / 2));
   const files = new Map<string, string>();
-  let pool: Promise<Piscina> | undefined;
-  let closed = false;
 
-  async function execute<Output>(task: string, input: unknown, signal: AbortSignal): Promise<Output> {
-    const leash = createLeash();
-    const thread = new AbortController();
-    let grace: NodeJS.Timeout | undefined;
-    signal.addEventListener('abort', () => {
-      revoke(leash);
-      grace = setTimeout(() => thread.abort(), graceMs);
-    });
-    try {
-      signal.throwIfAborted();
-      const filename = files.get(task) ?? fileOf(task);
-      files.set(task, filename);
-      pool ??= startPool(size);
-      const reply: TaskReply<Output> = await (await pool).run({ input, leash }, { filename, signal: thread.signal });
-      signal.throwIfAborted();
-      if ('failure' in reply) throw new Failure(reply.failure.code, reply.failure.message);
-      return reply.output;
-    } catch (error) {
-      signal.throwIfAborted();
-      if (error instanceof Failure) throw error;
-      const message = `The worker for this call failed: ${messageOf(error)}. Try again, with less input if it recurs.`;
-      throw new Failure('worker_failed', message, { cause: error });
-    } finally {
-      clearTimeout(grace);
-      revoke(leash);
-    }
-  }
-
-  async function seated<Output>(task: string, input: unknown, signal: AbortSignal, scope: TaskScope): Promise<Output> {
-    if (!seats.tryTake()) await scope.offTheClock(seats.wait(signal));
-    try {
-      return await execute(task, input, signal);
-    } finally {
-      seats.release();
-    }
+  function fileOf(task: string): string {
+    const file = files.get(task) ?? (options.fileOf ?? bundled)(task);
+    files.set(task, file);
+    return file;
   }
 
   return {
-    async run<Name extends keyof Tasks>(task: Name, input: InputOf<Name>, scope: TaskScope) {
-      scope.signal.throwIfAborted();
-      if (closed) throw closing();
-      const stop = new AbortController();
-      const forward = () => stop.abort(scope.signal.reason);
-      scope.signal.addEventListener('abort', forward);
-      const work = seated<OutputOf<Name>>(task, input, stop.signal, scope);
-      running.set(work, stop);
-      try {
-        return await work;
-      } finally {
-        running.delete(work);
-        scope.signal.removeEventListener('abort', forward);
-      }
-    },
+    run: async (task, input, scope) => near.run(fileOf(task), input, scope),
+    runApart: async (task, input, scope) => apart.run(fileOf(task), input, scope),
+    warm: (task, sample) => threads.warm(fileOf(task), sample),
     async close() {
-      closed = true;
-      for (const stop of running.values()) stop.abort(closing());
-      await Promise.allSettled(running.keys());
-      await (await pool)?.destroy();
+      await Promise.all([near.close(), apart.close()]);
     },
   };
 }
 
-async function startPool(size: number): Promise<Piscina> {
-  const { Piscina } = await import('piscina');
-  const pool = new Piscina({
-    minThreads: 0,
-    maxThreads: size,
-    idleTimeout: 300_000,
-    // A thread that blocks between tasks could not collect its children.
-    atomics: 'disabled',
-    // The host's flags, such as a loader or `--input-type`, are not meant for these files.
-    execArgv: [],
-    recordTiming: false,
-    resourceLimits: { maxOldGenerationSizeMb: 1024 },
-  });
-  // A thread that dies between tasks belongs to no call, and the next task starts a fresh one.
-  return pool.on('error', () => {});
-}
-
-function bundledTask(task: string): string {
-  return createRequire(import.meta.url).resolve(`#workers/${task}`);
-}
-
-function closing(): Failure {
-  return new Failure('cancelled', 'The runtime is closing. Make the call again on a new one.', { status: 'cancelled' });
+function bundled(name: string): string {
+  return createRequire(import.meta.url).resolve(`#workers/${name}`);
 }

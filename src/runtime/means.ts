@@ -1,5 +1,6 @@
 import { openFiles } from '../../sandbox/files/open-files.ts';
 import { type NetworkOptions, openNetwork } from '../../sandbox/network/open-network.ts';
+import { openDocuments } from '../../sandbox/pages/open-documents.ts';
 import { openShells } from '../../sandbox/process/open-shells.ts';
 import { openWorkers } from '../../sandbox/workers/open-workers.ts';
 import type { CallScope, Outputs } from '../contract/capabilities.ts';
@@ -20,6 +21,7 @@ export function openMeans(
   const network = openNetwork(networkOptions);
   const workers = openWorkers();
   const files = openFiles({ fence, workers });
+  const documents = openDocuments({ workers });
   const shells = openShells({ fence, home, config: config.shell });
 
   return {
@@ -31,7 +33,7 @@ export function openMeans(
       return {
         ...(uses('files.') && { files: files.grant(scope) }),
         ...(uses('shell.') && shells.grant(scope)),
-        ...(uses('net.') && { net: network.grant(scope) }),
+        ...(uses('net.') && { net: network.grant(scope), documents: documents.grant(scope) }),
         ...(uses('output.') && { outputs: outputsOf(journal, scope) }),
       };
     },

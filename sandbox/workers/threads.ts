@@ -1,0 +1,63 @@
+import type { Piscina } from 'piscina';
+import type { Crew } from './pool.ts';
+import { createLeash, revoke } from './task.ts';
+
+/** How long a stopped task has to collect its killed child and return, which saves its thread. */
+const graceMs = 100;
+
+export interface Threads extends Crew {
+  warm(file: string, sample: unknown): void;
+}
+
+export function openThreads(size: number, heapMb: number): Threads {
+  const warming = new Map<string, Promise<unknown>>();
+  let pool: Promise<Piscina> | undefined;
+
+  async function run(filename: string, request: object, signal?: AbortSignal) {
+    pool ??= startPool(size, heapMb);
+    return (await pool).run(request, { filename, signal });
+  }
+
+  return {
+    async execute(file, input, signal) {
+      const leash = createLeash();
+      const thread = new AbortController();
+      let grace: NodeJS.Timeout | undefined;
+      signal.addEventListener('abort', () => {
+        revoke(leash);
+        grace = setTimeout(() => thread.abort(), graceMs);
+      });
+      try {
+        // A thread that is nearly ready beats the new one that Piscina would start.
+        await warming.get(file);
+        return await run(file, { input, leash }, thread.signal);
+      } finally {
+        clearTimeout(grace);
+        revoke(leash);
+      }
+    },
+    warm(file, sample) {
+      if (warming.has(file)) return;
+      const done = () => warming.delete(file);
+      warming.set(file, run(file, { input: sample, leash: createLeash() }).then(done, done));
+    },
+    dismiss: async () => (await pool)?.destroy(),
+  };
+}
+
+async function startPool(size: number, heapMb: number): Promise<Piscina> {
+  const { Piscina } = await import('piscina');
+  const pool = new Piscina({
+    minThreads: 0,
+    maxThreads: size,
+    idleTimeout: 300_000,
+    // A thread that blocks between tasks could not collect its children.
+    atomics: 'disabled',
+    // The host's flags, such as a loader or `--input-type`, are not meant for these files.
+    execArgv: [],
+    recordTiming: false,
+    resourceLimits: { maxOldGenerationSizeMb: heapMb },
+  });
+  // A thread that dies between tasks belongs to no call, and the next task starts a fresh one.
+  return pool.on('error', () => {});
+}
