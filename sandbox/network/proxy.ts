@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { addAbortSignal, type Duplex } from 'node:stream';
+import { addAbortSignal } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { CallScope } from '../../src/contract/capabilities.ts';
 import { codeOf, Failure, messageOf } from '../../src/contract/failure.ts';
@@ -10,7 +10,7 @@ import { readTarget, type Target, targetOf } from '../../src/contract/hosts.ts';
 import type { Clearance } from '../../src/policy/host-fence.ts';
 import { dial } from './dial.ts';
 import type { Wiring } from './open-network.ts';
-import type { Destination, Router } from './router.ts';
+import type { Destination, Route, Router } from './router.ts';
 import type { Transport } from './transport.ts';
 
 export interface Holder {
@@ -29,7 +29,13 @@ export interface Pass {
   revoke(): void;
 }
 
-type Held = Holder & { signal: AbortSignal };
+type Held = Holder & { signal: AbortSignal; open: number };
+
+/** Counted apart from a program's own connections, on each of which it could send any number of requests at once. */
+const mostOpen = 256;
+const tooMany = `At most ${mostOpen} connections can be open at once. Make fewer.`;
+/** How long a connection may be silent before it has shown a pass, and after. */
+const idleMs = { unknown: 10_000, admitted: 600_000 };
 
 const challenge = 'Basic realm="Toolwarden"';
 const hopByHop = /^(?:connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|host)$/;
@@ -47,45 +53,58 @@ export function openProxy(router: Router, transport: () => Promise<Transport>, w
     return [code === 'host_refused' ? 403 : 502, `${message}\n`];
   }
 
-  const routeFor = ({ clearance, scope }: Held, destination: Destination) => router(destination, clearance, scope);
+  async function routeFor({ clearance, scope, signal, open }: Held, destination: Destination): Promise<Route> {
+    if (open > mostOpen) throw new Failure('connection_failed', tooMany);
+    const route = await router(destination, clearance, scope);
+    signal.throwIfAborted();
+    return route;
+  }
 
-  async function tunnel(request: IncomingMessage, client: Duplex, head: Buffer): Promise<unknown> {
+  async function tunnel(request: IncomingMessage, client: Socket, head: Buffer): Promise<unknown> {
     const end = (status: number, text: string, header = '') =>
       client
         .resume()
         .end(
           `HTTP/1.1 ${status} Not Connected\r\n${header}Content-Length: ${Buffer.byteLength(text)}\r\nConnection: close\r\n\r\n${text}`,
         );
-    client.on('error', () => {});
+    client.on('error', () => {}).on('timeout', () => client.destroy());
     const holder = holderOf(request);
     if (!holder) return end(407, '', `Proxy-Authenticate: ${challenge}\r\n`);
     const { host, port } = readTarget(request.url ?? '') ?? {};
     if (!host || !port) return end(400, 'CONNECT takes a host and a port.\n');
 
     addAbortSignal(holder.signal, client);
-    let server: Socket;
+    let server: Socket | undefined;
+    holder.open += 1;
     try {
       server = await dial(await routeFor(holder, { host, port, secure: true }), wiring);
+      // Either side may finish sending and still be receiving.
+      server.unref().allowHalfOpen = true;
+      client.setTimeout(idleMs.admitted).write('HTTP/1.1 200 Connected\r\n\r\n');
+      client.unshift(head);
+      return await Promise.allSettled([pipeline(client, server), pipeline(server, client)]);
     } catch (error) {
-      return end(...report(holder, { host, port }, error));
+      return client.destroyed || end(...report(holder, { host, port }, error));
+    } finally {
+      holder.open -= 1;
+      server?.destroy();
     }
-    client.write('HTTP/1.1 200 Connected\r\n\r\n');
-    client.unshift(head);
-    return Promise.allSettled([pipeline(client, server), pipeline(server, client)]).finally(() => server.destroy());
   }
 
   async function forward(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const holder = holderOf(request);
     if (!holder) return response.writeHead(407, { 'proxy-authenticate': challenge }).end();
-    const { method = 'GET', url: written = '', headers } = request;
+    const { method = 'GET', url: written = '', headers, socket } = request;
     if (!/^https?:\/\//i.test(written) || !URL.canParse(written))
       return response.writeHead(400).end('Ask for a whole URL.\n');
 
     const url = new URL(written);
     const gone = new AbortController();
     const abort = () => gone.abort(new Failure('cancelled', 'The connection was closed.'));
-    holder.signal.addEventListener('abort', abort, { signal: gone.signal });
-    response.on('close', abort);
+    holder.signal.addEventListener('abort', abort);
+    // A reply that waits behind another hears nothing of its connection's end.
+    socket.setTimeout(idleMs.admitted).setMaxListeners(0).on('close', abort);
+    holder.open += 1;
     try {
       const route = await routeFor(holder, { ...targetOf(url), secure: url.protocol === 'https:' });
       const body = headers['content-length'] || headers['transfer-encoding'] ? request : undefined;
@@ -101,19 +120,27 @@ export function openProxy(router: Router, transport: () => Promise<Transport>, w
       if (response.headersSent || gone.signal.aborted) return response.destroy();
       const [status, text] = report(holder, targetOf(url), error);
       return response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(text);
+    } finally {
+      holder.open -= 1;
+      socket.off('close', abort);
+      holder.signal.removeEventListener('abort', abort);
     }
   }
 
-  const server = createServer({ requestTimeout: 0, maxHeaderSize: 2 ** 16 }, forward).on('connect', tunnel);
+  const server = createServer({ requestTimeout: 0, maxHeaderSize: 2 ** 16 }, forward);
+  server.setTimeout(idleMs.unknown).on('connect', (request, client, head) => tunnel(request, client as Socket, head));
 
   return {
-    accept: (socket: Duplex) => void server.emit('connection', socket),
+    accept(socket: Socket): void {
+      socket.setNoDelay().allowHalfOpen = true;
+      server.emit('connection', socket);
+    },
     admit(holder: Holder): Pass {
       const [username, password] = ['toolwarden', randomBytes(16).toString('hex')];
       const token = btoa(`${username}:${password}`);
       const revoked = new AbortController();
       setMaxListeners(0, revoked.signal);
-      holders.set(token, { ...holder, signal: revoked.signal });
+      holders.set(token, { ...holder, signal: revoked.signal, open: 0 });
       function revoke(): void {
         holders.delete(token);
         revoked.abort();

@@ -6,9 +6,12 @@ import { isWithin } from '../../src/policy/path-glob.ts';
 import { runsOnHost } from '../../src/policy/protected-paths.ts';
 import type { PathPlan } from './enclosures/enclosure.ts';
 
-export const noNetwork =
-  'The sandbox has no network, and `network` cannot open one in this version. ' +
-  "Commands reach only this session's own servers, on localhost. Ask the user to fetch what is needed.";
+export const unguarded =
+  'There is no sandbox here, so `network` changes nothing: no host list limits this command, and its connections are not recorded.';
+
+const onlyByProxy =
+  "The sandbox's only way out is the HTTP proxy in $HTTPS_PROXY. A program that ignores it, such as ssh, cannot look up " +
+  "or reach any host: use an https:// URL, or give the program that proxy. Localhost has only this session's own servers.";
 
 const refusedWrite =
   /read-only file system|resource busy|operation not permitted|\bE(ROFS|BUSY)\b|could not (write|lock) config/i;
@@ -70,7 +73,7 @@ export function explainer(plan: PathPlan, cwd: string, fence: Fence): (report: C
           'The user can add a folder to [workspace] extra_roots.',
       );
     }
-    if (saying(unreachable).length > 0) notes.push(noNetwork);
+    if (saying(unreachable).length > 0) notes.push(onlyByProxy);
 
     const isKeepsake = (name: string) => !homeAtStart.has(name) && (!name.startsWith('.') || runsOnHost(`/${name}`));
     const strays = namesIn(plan.private.home)

@@ -45,11 +45,10 @@ export class LiveShells {
   }
 
   async #launch(scope: CallScope, line: string, declaredCwd: string | undefined): Promise<Command> {
-    const { session, signal, effects } = scope;
+    const { signal } = scope;
     signal.throwIfAborted();
     const cwd = this.#folderFor(scope, line, declaredCwd);
-    const wantsHosts = effects.some(({ kind }) => kind === 'shell.host');
-    const launching = this.launcher.launch({ session, line, cwd, wantsHosts, signal });
+    const launching = this.launcher.launch(scope, line, cwd);
     const forget = () => this.#live.delete(launching);
     this.#live.add(launching);
     launching.then((command) => command.ended).then(forget, forget);

@@ -3,6 +3,7 @@ import { Failure } from '../../src/contract/failure.ts';
 import type { Containment } from '../../src/contract/policy.ts';
 import type { Processes, Shell } from '../../src/contract/shell.ts';
 import type { Fence } from '../../src/policy/fence.ts';
+import type { Network } from '../network/open-network.ts';
 import type { LiveShells } from './live-shells.ts';
 
 export interface ShellOptions {
@@ -10,6 +11,8 @@ export interface ShellOptions {
   /** Toolwarden's home. */
   home: string;
   config: { env: readonly string[]; sandbox: 'auto' | 'external' };
+  /** Without it, commands have no way out. */
+  network?: Network;
 }
 
 export interface Shells {

@@ -3,11 +3,13 @@ import type { Containment } from '../../src/contract/policy.ts';
 import { atMost, unlessAborted } from '../waiting.ts';
 import { adviceFor } from './enclosures/advice.ts';
 import { bubblewrap } from './enclosures/bubblewrap.ts';
-import type { Enclosure, Order, PathPlan } from './enclosures/enclosure.ts';
+import { type Enclosure, type Order, type PathPlan, probeSession } from './enclosures/enclosure.ts';
 import { unfenced } from './enclosures/process-group.ts';
+import type { Accept } from './enclosures/proxy-listener.ts';
 import { seatbelt } from './enclosures/seatbelt.ts';
 import type { HostPrograms } from './host-programs.ts';
 import { realOf } from './protection/raw-path.ts';
+import type { Egress } from './running/egress.ts';
 import { Pipes } from './running/pipes.ts';
 import { type Launch, ProcessTree } from './running/process-tree.ts';
 import { Spares } from './running/spares.ts';
@@ -15,6 +17,7 @@ import { Spares } from './running/spares.ts';
 interface Job {
   line: string;
   cwd: string;
+  egress?: Egress;
   signal: AbortSignal;
 }
 
@@ -37,12 +40,12 @@ export class Starter {
   }
 
   /** Runs a command as any other will be run, but with nothing of the workspace: an agent must not sway the answer. */
-  async probe(plan: PathPlan): Promise<{ kind: Containment; advice?: string }> {
-    this.#enclosure = process.platform === 'darwin' ? seatbelt() : bubblewrap(this.#programs);
+  async probe(plan: PathPlan, accept: Accept): Promise<{ kind: Containment; advice?: string }> {
+    this.#enclosure = process.platform === 'darwin' ? seatbelt(accept) : bubblewrap(this.#programs, accept);
     try {
       const trial = { ...plan, writable: [], frozen: [realOf('/usr/bin') ?? '/usr'] };
-      const tree = await this.#putUp({ session: '', env: {}, plan: trial });
-      await this.#run(tree, { line: ':', cwd: '/', signal: AbortSignal.timeout(probeMs) });
+      const tree = await this.#putUp({ session: probeSession, env: {}, plan: trial });
+      await this.#run(tree, probeSession, { line: ':', cwd: '/', signal: AbortSignal.timeout(probeMs) });
       await atMost(probeMs, tree.gone);
       await tree.kill();
       return { kind: 'sandbox' };
@@ -58,7 +61,7 @@ export class Starter {
     const plan = [...order.plan.frozen, '', ...order.plan.hidden].join('\0');
     const spare = await this.#spares.take(order.session, plan);
     const tree = spare ?? (await this.#putUp(order));
-    const running = this.#run(tree, job);
+    const running = this.#run(tree, order.session, job);
     const putUpNext = () => (spare ? this.#putUpFromBlank(order) : this.#putUp(order));
     await Promise.allSettled([running, this.#enclosure.slowToPutUp && this.#keepSpare(order, plan, putUpNext())]);
     await running;
@@ -106,8 +109,15 @@ export class Starter {
     this.#spares.keep(session, plan, tree);
   }
 
-  async #run(tree: ProcessTree, { line, cwd, signal }: Job): Promise<void> {
-    const started = signal.aborted ? Promise.resolve(false) : tree.run(line, cwd);
+  async #run(tree: ProcessTree, session: string, { line, cwd, egress, signal }: Job): Promise<void> {
+    const port =
+      egress &&
+      (await this.#enclosure.proxyPort?.(session).catch(async (error) => {
+        await tree.kill();
+        throw error;
+      }));
+    const proxyUrl = port ? egress.proxyUrl(port) : undefined;
+    const started = signal.aborted ? Promise.resolve(false) : tree.run(line, cwd, proxyUrl);
     await unlessAborted(signal, started).catch(() => tree.kill());
     if (await started) return;
     await tree.gone;

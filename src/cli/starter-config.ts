@@ -23,6 +23,19 @@ const examples = `## Rules match on any of tool, path, host and command. The str
 # [secrets.GITHUB]
 # env = "GITHUB_TOKEN"`;
 
+const registries = [
+  ...['registry.npmjs.org', 'registry.yarnpkg.com', 'pypi.org', 'files.pythonhosted.org', 'crates.io'],
+  ...['proxy.golang.org', 'sum.golang.org', 'rubygems.org'],
+];
+
+/** Shown in place of a default that few would want to write down. */
+const offers: Record<string, { note: string; value: unknown }> = {
+  '[shell] allowed_domains': {
+    note: 'The default is none. These are the common package registries.',
+    value: registries,
+  },
+};
+
 /** Made from the schema, so that it names every setting. As written, it changes nothing. */
 export function starterConfig(): string {
   const sections = outline().filter(({ single }) => single);
@@ -30,9 +43,13 @@ export function starterConfig(): string {
 }
 
 function sectionText({ header, settings }: Section): string {
-  const lines = settings.flatMap(({ key, schema }) => [
-    ...(schema.description ? [`## ${schema.description.replace(/\.$/, '')}.`] : []),
-    `# ${stringify({ [key]: schema.default ?? '' }).trim()}`,
-  ]);
+  const lines = settings.flatMap(({ key, schema }) => {
+    const offer = offers[`${header} ${key}`];
+    return [
+      ...(schema.description ? [`## ${schema.description.replace(/\.$/, '')}.`] : []),
+      ...(offer ? [`## ${offer.note}`] : []),
+      `# ${stringify({ [key]: offer?.value ?? schema.default ?? '' }).trim()}`,
+    ];
+  });
   return [header, ...lines].join('\n');
 }

@@ -22,7 +22,7 @@ export function openMeans(
   const workers = openWorkers();
   const files = openFiles({ fence, workers });
   const documents = openDocuments({ workers });
-  const shells = openShells({ fence, home, config: config.shell });
+  const shells = openShells({ fence, home, config: config.shell, network });
 
   return {
     containment: shells.containment,

@@ -11,7 +11,7 @@ const plan = {
   hidden: ['/Users/ada/shop/.aws'],
 };
 
-const rulesOf = (changes) => seatbeltProfile({ ...plan, ...changes }).split('\n');
+const rulesOf = (changes) => seatbeltProfile({ ...plan, ...changes }, 50123).split('\n');
 
 test('the profile denies by default, and each narrower rule comes after the one that it overrides', () => {
   const rules = rulesOf();
@@ -35,9 +35,10 @@ test('the folders around a protected path cannot be renamed', () => {
   );
 });
 
-test('the only sockets are unix sockets in the private temp folder', () => {
+test('the only sockets are unix sockets in the private temp folder, and connections to the proxy', () => {
   expect(rulesOf().filter((rule) => rule.includes('network'))).toEqual([
     `(allow network-bind network-outbound (subpath "${plan.private.temp}"))`,
+    '(allow network-outbound (remote tcp "localhost:50123"))',
   ]);
 });
 

@@ -166,7 +166,7 @@ test("a server is reachable by its session's later commands, and by no other ses
   await readUntil(await start(serve(address)), ({ text }) => text.includes('up'));
   expect(await ok(connect(address))).toBe('hello');
   // The host listens on the same port, and is out of reach too.
-  expect((await other.run(connect(address))).text).toMatch(/ECONNREFUSED[\s\S]*The sandbox has no network/);
+  expect((await other.run(connect(address))).text).toMatch(/ECONNREFUSED[\s\S]*only this session's own servers/);
 });
 
 test("the host's unix sockets cannot be reached, even in the workspace, while the session's own can", async () => {
@@ -177,11 +177,6 @@ test("the host's unix sockets cannot be reached, even in the workspace, while th
   }
   await readUntil(await start(serve({ path: 'own.sock' })), ({ text }) => text.includes('up'));
   expect(await ok(connect({ path: 'own.sock' }))).toBe('hello');
-});
-
-test('a command that asks for hosts is told that it got none', async () => {
-  const { ok } = await openShell({ autonomy: 'unsafe' });
-  expect(await ok('true', { network: ['shop.example'] })).toContain('The sandbox has no network');
 });
 
 test('a bwrap in the workspace is never the one that is run', async () => {

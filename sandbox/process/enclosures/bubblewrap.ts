@@ -11,6 +11,7 @@ import { supervisor } from '../running/supervisor-script.ts';
 import { mountsFor } from './bubblewrap-mounts.ts';
 import type { Enclosure } from './enclosure.ts';
 import { mountsHold } from './mount-check.ts';
+import type { Accept } from './proxy-listener.ts';
 import { SessionNetworks } from './session-networks.ts';
 import { systemCallFilter } from './system-call-filter.ts';
 
@@ -26,10 +27,11 @@ const argumentsDescriptor = firstExtraDescriptor;
 const filterDescriptor = firstExtraDescriptor + 1;
 const infoDescriptor = firstExtraDescriptor + 2;
 
-export function bubblewrap(programs: HostPrograms): Enclosure {
-  const networks = new SessionNetworks(programs);
+export function bubblewrap(programs: HostPrograms, accept: Accept): Enclosure {
+  const networks = new SessionNetworks(programs, accept);
   return {
     slowToPutUp: true,
+    proxyPort: (session) => networks.proxyPort(session),
     close: () => networks.close(),
     async prepare({ session, env, plan }, bash) {
       const filter = systemCallFilter();

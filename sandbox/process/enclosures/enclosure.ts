@@ -13,6 +13,8 @@ export interface PathPlan {
   hidden: readonly string[];
 }
 
+export const probeSession = '';
+
 export interface Order {
   session: string;
   env: Readonly<Record<string, string>>;
@@ -24,5 +26,7 @@ export interface Enclosure {
   /** Worth preparing ahead. Its launches can then tell whether they are still intact. */
   slowToPutUp?: true;
   prepare(order: Order, bash: string): Promise<Launch>;
+  /** Where a prepared session's commands find the proxy. An enclosure that cannot keep them to it has none. */
+  proxyPort?(session: string): Promise<number>;
   close(): void;
 }

@@ -4,6 +4,7 @@ import { isWithin } from '../../../src/policy/path-glob.ts';
 import { ancestorsOf } from '../protection/marks.ts';
 import type { Enclosure, PathPlan } from './enclosure.ts';
 import { processGroup } from './process-group.ts';
+import { type Accept, type Listener, listenOnHost } from './proxy-listener.ts';
 
 const basics = `(version 1)
 (deny default)
@@ -18,10 +19,10 @@ const basics = `(version 1)
 (allow file-read* file-write-data (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))`;
 
 /**
- * In a profile the last matching rule wins. No rule allows IP traffic: macOS has one loopback interface for all, so a
- * command that could reach its own server could reach every service of the host.
+ * In a profile the last matching rule wins. IP traffic goes to the proxy's port alone: macOS has one loopback interface
+ * for all, so a command that could reach its own server could reach every service of the host.
  */
-export function seatbeltProfile(plan: PathPlan): string {
+export function seatbeltProfile(plan: PathPlan, proxyPort: number): string {
   const own = [plan.private.temp, plan.private.home];
   const isWritable = (path: string) => plan.writable.some((root) => isWithin(root, path));
   const parents = [...plan.frozen, ...plan.hidden].flatMap(ancestorsOf).filter(isWritable);
@@ -39,6 +40,7 @@ export function seatbeltProfile(plan: PathPlan): string {
     rule('allow file-read-metadata', 'literal', ancestorsOf(plan.private.temp)),
     '(allow system-socket (socket-domain AF_UNIX))',
     rule('allow network-bind network-outbound', 'subpath', [plan.private.temp]),
+    `(allow network-outbound (remote tcp "localhost:${proxyPort}"))`,
   ]
     .filter((line) => line !== '')
     .join('\n');
@@ -50,15 +52,25 @@ function rule(action: string, filter: 'subpath' | 'literal', paths: readonly str
   return filters.length > 0 ? `(${action} ${filters.join(' ')})` : '';
 }
 
-export function seatbelt(): Enclosure {
+export function seatbelt(accept: Accept): Enclosure {
   const furnished = new Set<string>();
+  let listener: Promise<Listener> | undefined;
+  async function proxyPort(): Promise<number> {
+    listener ??= listenOnHost(accept);
+    return (await listener).port;
+  }
   return {
-    close() {},
+    proxyPort,
+    close: () =>
+      void listener?.then(
+        ({ close }) => close(),
+        () => {},
+      ),
     async prepare({ env, plan }, bash) {
       if (!furnished.has(plan.private.home)) linkToolchains(plan);
       furnished.add(plan.private.home);
       const inside = { ...env, HOME: plan.private.home, TMPDIR: plan.private.temp };
-      return processGroup(bash, inside, ['/usr/bin/sandbox-exec', '-p', seatbeltProfile(plan)]);
+      return processGroup(bash, inside, ['/usr/bin/sandbox-exec', '-p', seatbeltProfile(plan, await proxyPort())]);
     },
   };
 }

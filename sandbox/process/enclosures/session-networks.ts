@@ -2,43 +2,46 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { Failure } from '../../../src/contract/failure.ts';
 import type { HostPrograms } from '../host-programs.ts';
+import { probeSession } from './enclosure.ts';
+import { type Accept, type Listener, listenWithin } from './proxy-listener.ts';
 
 interface Network {
-  /** Handles on a user namespace and on the network namespace that it owns. They alone keep the two alive. */
+  /** Handles on a user namespace and on the network namespace that it owns. They keep the two alive. */
   handles: Promise<[user: number, net: number]>;
+  listener?: Promise<Listener>;
   commands: number;
 }
 
 /** A network in which nothing runs holds nothing, so dropping one costs only the time to make another. */
 const mostIdle = 16;
 
-/**
- * One network per session, with a loopback interface and nothing else. A way out belongs here: a relay that is started
- * in the namespace and passes connections to a proxy's unix socket.
- */
+/** One network per session, with a loopback interface and nothing else. The proxy's port on it is the only way out. */
 export class SessionNetworks {
   readonly #programs: HostPrograms;
+  readonly #accept: Accept;
   readonly #networks = new Map<string, Network>();
 
-  constructor(programs: HostPrograms) {
+  constructor(programs: HostPrograms, accept: Accept) {
     this.#programs = programs;
+    this.#accept = accept;
   }
 
   /** `prefix` runs the program that follows it in the session's network. */
   async join(session: string): Promise<{ prefix: string[]; leave(): void }> {
-    const nsenter = this.#programs.find('nsenter');
-    const network = this.#networks.get(session) ?? { handles: this.#create(), commands: 0 };
+    // The probe ran nothing in its network, so the first session takes it over, with a listener that is well under way.
+    const network = this.#networks.get(session) ??
+      this.#networks.get(probeSession) ?? { handles: this.#create(), commands: 0 };
+    this.#networks.delete(probeSession);
     this.#networks.delete(session);
     this.#networks.set(session, network);
     network.commands += 1;
-    const [user, net] = await network.handles.catch((error) => {
+    const handles = await network.handles.catch((error) => {
       if (this.#networks.get(session) === network) this.#networks.delete(session);
       throw error;
     });
-    // By name, since a command would inherit a descriptor.
-    const ours = `/proc/${process.pid}/fd`;
+    this.#listenerOf(network).catch(() => {});
     return {
-      prefix: [nsenter, '--preserve-credentials', `--user=${ours}/${user}`, `--net=${ours}/${net}`],
+      prefix: this.#prefixOf(handles),
       leave: () => {
         network.commands -= 1;
         const idle = [...this.#networks].filter(([, { commands }]) => commands === 0);
@@ -47,14 +50,39 @@ export class SessionNetworks {
     };
   }
 
+  /** For a session that has joined. */
+  async proxyPort(session: string): Promise<number> {
+    const network = this.#networks.get(session);
+    if (!network) throw new Failure('sandbox_failed', "the session's network is closed");
+    return (await this.#listenerOf(network)).port;
+  }
+
   close(): void {
     for (const session of [...this.#networks.keys()]) this.#drop(session);
   }
 
-  #drop(session: string): void {
-    const close = (handles: number[]) => handles.map((handle) => closeSync(handle));
-    this.#networks.get(session)?.handles.then(close, () => {});
+  #prefixOf([user, net]: [number, number]): string[] {
+    // By name, since a command would inherit a descriptor.
+    const ours = `/proc/${process.pid}/fd`;
+    return [this.#programs.find('nsenter'), '--preserve-credentials', `--user=${ours}/${user}`, `--net=${ours}/${net}`];
+  }
+
+  #listenerOf(network: Network): Promise<Listener> {
+    network.listener ??= network.handles
+      .then((handles) => listenWithin(this.#prefixOf(handles), this.#accept))
+      .catch((error) => {
+        network.listener = undefined;
+        throw error;
+      });
+    return network.listener;
+  }
+
+  async #drop(session: string): Promise<void> {
+    const network = this.#networks.get(session);
     this.#networks.delete(session);
+    // The listener's maker may still need the handles.
+    (await network?.listener?.catch(() => undefined))?.close();
+    for (const handle of (await network?.handles.catch(() => [])) ?? []) closeSync(handle);
   }
 
   #create(): Promise<[number, number]> {

@@ -2,12 +2,15 @@ import { messageOf } from '../../../src/contract/failure.ts';
 import type { CommandReport, ProcessSummary } from '../../../src/contract/shell.ts';
 import { atMost } from '../../waiting.ts';
 import type { Vigil } from '../protection/guard.ts';
+import type { Egress } from './egress.ts';
 import type { ProcessTree } from './process-tree.ts';
 
 export interface CommandParts {
   line: string;
   tree: ProcessTree;
   vigil: Vigil;
+  /** Absent where there is no sandbox. */
+  egress?: Egress;
   notes: string[];
   /** What the sandbox has to do with this output. */
   explain(report: CommandReport): string[];
@@ -31,7 +34,9 @@ export class Command {
     this.line = parts.line;
     this.tree = parts.tree;
     this.tree.onOutput = () => this.#wake();
+    if (parts.egress) parts.egress.onNote = () => this.#wake();
     this.ended = this.tree.gone.then(async () => {
+      parts.egress?.revoke();
       await this.sweep();
       parts.vigil.end();
       this.state = this.#stopped ? 'stopped' : 'exited';
@@ -62,6 +67,7 @@ export class Command {
   /** Resolves once there is something to report. */
   async news(ms: number, signal: AbortSignal): Promise<void> {
     if (this.state !== 'running' || !this.tree.stdout.isEmpty || !this.tree.stderr.isEmpty) return;
+    if (this.#parts.egress?.notes.length) return;
     let wake = () => {};
     const woken = new Promise<void>((resolve) => {
       wake = () => resolve();
@@ -78,11 +84,13 @@ export class Command {
   /** What is new since the last call. */
   take(exitCode = this.exitCode): CommandReport {
     const last = this.state !== 'running';
+    const { egress, notes } = this.#parts;
+    const masked = (output: string) => egress?.mask(output) ?? output;
     const report = {
       ...(exitCode !== undefined && { exitCode }),
-      stdout: this.tree.stdout.take(last),
-      stderr: this.tree.stderr.take(last),
-      notes: this.#parts.notes.splice(0),
+      stdout: masked(this.tree.stdout.take(last)),
+      stderr: masked(this.tree.stderr.take(last)),
+      notes: [...(egress?.notes.splice(0) ?? []), ...notes.splice(0)],
       movedAside: this.#movedAside.splice(0),
     };
     const explanations = this.#parts.explain(report).filter((note) => !this.#told.has(note));

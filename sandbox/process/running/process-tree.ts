@@ -96,8 +96,8 @@ export class ProcessTree {
   }
 
   /** Hands over the one command that this tree will run. False if it did not start. */
-  run(line: string, cwd: string): Promise<boolean> {
-    this.#orders.end(`${cwd}\0${line}\0`);
+  run(line: string, cwd: string, proxyUrl = ''): Promise<boolean> {
+    this.#orders.end(`${cwd}\0${proxyUrl}\0${line}\0`);
     return this.#started;
   }
 

@@ -12,11 +12,26 @@ export interface Supervision {
 /** Whatever its variables and its stdin are, bash then reads no file of commands. */
 const plain = ['--norc', '-p', '-c'];
 
-/** The command's own shell. Its folder and its text come on stdin, which has no limit on length and is then closed. */
+const inBothCases = (name: string, value: string) => [`${name}=${value}`, `${name.toUpperCase()}=${value}`];
+
+const proxyVariables = [
+  ...['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => inBothCases(name, '"$_proxy"')),
+  // The session's own servers.
+  ...inBothCases('no_proxy', 'localhost,127.0.0.1,::1,0.0.0.0'),
+  'NODE_USE_ENV_PROXY=1',
+  // Git would first try without the pass.
+  'GIT_HTTP_PROXY_AUTHMETHOD=basic',
+];
+
+/**
+ * The command's own shell. Its folder, its proxy and its text come on stdin, which `ps` does not show, which has no
+ * limit on length, and which is then closed.
+ */
 const commandScript = [
   'set +p',
-  `IFS= read -rd '' _folder && IFS= read -rd '' _command && cd -- "$_folder" && echo started >&3 || exit`,
-  'unset _folder OLDPWD',
+  `IFS= read -rd '' _folder && IFS= read -rd '' _proxy && IFS= read -rd '' _command && cd -- "$_folder" && echo started >&3 || exit`,
+  `[ -z "$_proxy" ] || export ${proxyVariables.join(' ')}`,
+  'unset _folder _proxy OLDPWD',
   'exec </dev/null 3>&-',
   'eval -- "$_command"',
 ].join('; ');

@@ -8,8 +8,8 @@ import { type CommandData, dataOf } from './report.ts';
 export const runShell = defineTool({
   name: 'workspace__runShell',
   description:
-    'Run a bash command in a sandbox: only the workspace, $HOME and /tmp are writable, with no stdin and no internet. ' +
-    'Each call is a new shell.',
+    'Run a bash command in a sandbox: only the workspace, $HOME and /tmp are writable, with no stdin. ' +
+    'It reaches only allowed hosts, through a preset HTTP proxy. Each call is a new shell.',
   input: z.strictObject({
     command: z
       .string()
@@ -18,7 +18,7 @@ export const runShell = defineTool({
     cwd: z.string().default('.').describe('Folder, relative to the workspace'),
     timeout: z.number().positive().max(86_400).default(120).describe('Seconds'),
     async: z.boolean().optional().describe('Return a processId at once and keep running, with no timeout'),
-    network: z.array(hostName).optional().describe('Extra hosts to ask for'),
+    network: z.array(hostName).optional().describe('Extra hosts to ask for, for this command only'),
   }),
   effects: ({ command, cwd, network = [] }) => [
     { kind: 'shell.run', command, path: cwd },
