@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # Each entry is a program and the Debian package that has it. The compiler is for SQLite, where no binary is to be had.
-needed=(git:git python3:python3 make:make g++:g++)
+needed=(git:git openssl:openssl python3:python3 make:make g++:g++)
 if [[ $(uname) == Linux ]]; then needed+=(bwrap:bubblewrap nsenter:util-linux script:bsdutils); fi
 
 missing=()

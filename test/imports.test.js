@@ -13,6 +13,7 @@ const pureModules = new Set([
     'decimal.js',
     'diff',
     'encoding-sniffer',
+    'entities/decode',
     'fastest-levenshtein',
     'ipaddr.js',
     'picomatch',

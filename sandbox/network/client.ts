@@ -28,12 +28,21 @@ interface Parts {
   transport: Transport;
 }
 
-export async function request(
+export async function request(parts: Parts, scope: CallScope, asked: WebRequest): Promise<WebReply> {
+  const { seconds, url } = asked;
+  if (seconds === undefined) return exchange(parts, scope, asked, scope.signal);
+  const late = new AbortController();
+  const giveUp = () => late.abort(new Failure('connection_failed', `${new URL(url).host} did not answer in time.`));
+  const timer = setTimeout(giveUp, seconds * 1000);
+  return exchange(parts, scope, asked, AbortSignal.any([scope.signal, late.signal])).finally(() => clearTimeout(timer));
+}
+
+async function exchange(
   { options, router, transport }: Parts,
   scope: CallScope,
   asked: WebRequest,
-): Promise<WebReply> {
-  const { signal } = scope;
+  signal: AbortSignal,
+) {
   const { method = 'GET', maxBytes } = asked;
   const first = new URL(asked.url);
   const effect = declared(scope, first, method);
@@ -73,10 +82,8 @@ export async function request(
       url = nextUrl(headers.location, url);
       continue;
     }
-    const isEmpty = method === 'HEAD' || status === 204 || status === 304 || headers['content-length'] === '0';
-    const read = await readBody(reply.body, isEmpty ? '' : (headers['content-encoding'] ?? ''), maxBytes).catch(
-      (error) => Promise.reject(explain(error, outgoing)),
-    );
+    const reading = readBody(reply.body, headers['content-encoding'] ?? '', maxBytes);
+    const read = await reading.catch((error) => Promise.reject(explain(error, outgoing)));
     return { status, statusText, url: url.origin + url.pathname + url.search, headers, ...read, private: isPrivate };
   }
 }

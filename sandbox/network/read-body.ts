@@ -1,12 +1,13 @@
 import { pipeline, type Readable, type Transform } from 'node:stream';
-import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
 import { Failure } from '../../src/contract/failure.ts';
 
-const decoders = new Map<string, () => Transform>([
-  ['gzip', createUnzip],
-  ['x-gzip', createUnzip],
-  ['deflate', createUnzip],
-  ['br', createBrotliDecompress],
+/** Some servers leave the zlib header off `deflate`, whose low four bits are otherwise 8. */
+const decoders = new Map<string, (firstByte: number) => Transform>([
+  ['gzip', () => createGunzip()],
+  ['x-gzip', () => createGunzip()],
+  ['deflate', (firstByte) => (firstByte % 16 === 8 ? createInflate() : createInflateRaw())],
+  ['br', () => createBrotliDecompress()],
 ]);
 
 export const acceptedEncodings = 'gzip, deflate, br';
@@ -28,15 +29,23 @@ export async function readBody(
   return { body: Buffer.concat(chunks, Math.min(size, limit)), cut: size > limit };
 }
 
-function decoded(raw: Readable, encoding: string): Readable {
+function decoded(raw: Readable, encoding: string): AsyncIterable<Buffer> {
   // Servers put all sorts in this header, such as "none" or a charset, and browsers pass over what they do not know.
   const layers = encoding.split(',').flatMap((name) => decoders.get(name.trim().toLowerCase()) ?? []);
   if (layers.length > mostLayers || /zstd/i.test(encoding)) {
     raw.on('error', () => {}).destroy();
-    throw new Failure(
-      'bad_reply',
-      `The reply is packed as "${encoding.slice(0, 40)}", which cannot be read. Try another source.`,
-    );
+    const message = `The reply is packed as "${encoding.slice(0, 40)}", which cannot be read. Try another source.`;
+    throw new Failure('bad_reply', message);
   }
-  return layers.reduceRight<Readable>((source, decoder) => pipeline(source, decoder(), () => {}), raw);
+  return layers.reduceRight<AsyncIterable<Buffer>>(unpack, raw);
+}
+
+/** An empty body, such as that of a HEAD, stays empty whatever its header says. */
+async function* unpack(packed: AsyncIterable<Buffer>, decoderFor: (firstByte: number) => Transform) {
+  const rest = packed[Symbol.asyncIterator]();
+  const { value: first, done } = await rest.next();
+  if (done) return;
+  const decoder = decoderFor(first[0] ?? 0);
+  decoder.write(first);
+  yield* pipeline({ [Symbol.asyncIterator]: () => rest }, decoder, () => {});
 }

@@ -5,6 +5,7 @@ import { openProcesses } from './processes.ts';
 import type findFiles from './tasks/find-files.ts';
 import type grepFiles from './tasks/grep-files.ts';
 import type readPdf from './tasks/read-pdf.ts';
+import type readSearchPage from './tasks/read-search-page.ts';
 import { openThreads } from './threads.ts';
 
 /** Each file in `tasks/`, by name. */
@@ -12,6 +13,7 @@ interface Tasks {
   'find-files': typeof findFiles;
   'grep-files': typeof grepFiles;
   'read-pdf': typeof readPdf;
+  'read-search-page': typeof readSearchPage;
 }
 
 type InputOf<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0]['input'];

@@ -1,3 +1,4 @@
+import type { Desktop } from './desktop.ts';
 import type { Documents } from './documents.ts';
 import type { Effect } from './effect.ts';
 import type { FileReader, FileWriter } from './files.ts';
@@ -27,6 +28,7 @@ export type Capabilities<Kind extends Effect['kind']> = Basics &
   Given<Kind, 'shell.run', { shell: Shell }> &
   Given<Kind, 'shell.processes', { processes: Processes }> &
   Given<Kind, 'net.request', { net: Net; documents: Documents }> &
+  Given<Kind, 'desktop.open', { desktop: Desktop }> &
   Given<Kind, 'output.read', { outputs: Outputs }>;
 
 /** One running call, as the code that does its I/O sees it. */

@@ -10,3 +10,7 @@ export function boundaryNear(text: string, index: number): number {
   const character = new Intl.Segmenter().segment(text.slice(start, index + 2)).containing(index - start);
   return start + (character?.index ?? 0);
 }
+
+export function abridge(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, boundaryNear(text, length - 1))}…`;
+}

@@ -9,6 +9,8 @@ export interface WebRequest {
   redirects?: number;
   /** Reading stops after this many bytes, counted once they are decompressed. */
   maxBytes: number;
+  /** Gives up sooner than the call would, with `connection_failed`. */
+  seconds?: number;
 }
 
 export interface WebReply {

@@ -29,3 +29,7 @@ export function appendPath(base: string, path: string): URL {
   url.pathname = `${url.pathname.replace(/\/+$/, '')}/${path}`;
   return url;
 }
+
+/** For a setting without a default. The starter config shows it as `""`, which leaves it unset. */
+export const unlessBlank = (text: z.ZodString) =>
+  z.preprocess((value) => (value === '' ? undefined : value), text.optional()).optional();

@@ -30,7 +30,3 @@ function keepEnds(
   const [from, to] = [boundaryNear(text, head), boundaryNear(text, text.length - tail)];
   return `${text.slice(0, from)}\n[${notice(from, to)}]\n${text.slice(to)}`;
 }
-
-export function abridge(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, boundaryNear(text, length - 1))}…`;
-}

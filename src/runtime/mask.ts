@@ -48,7 +48,7 @@ function hideAtCuts(text: string, form: string): string {
     .join('');
 }
 
-/** As itself, line by line, in a URL, in JSON, and in Base64 at each of the three alignments. */
+/** As itself, line by line, in a URL, in JSON, in JSON that quotes JSON, and in Base64 at each of the three alignments. */
 function formsOf(secret: string): string[] {
   const encoded = [0, 1, 2].map((shift) => {
     const bytes = Buffer.from(' '.repeat(shift) + secret);
@@ -61,7 +61,8 @@ function formsOf(secret: string): string[] {
     ...lines.filter(({ length }) => length >= shortestPiece),
     ...encoded.filter(({ length }) => length >= 10),
   ];
-  return [secret, inUrl, inForm, JSON.stringify(secret).slice(1, -1), ...pieces];
+  const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
+  return [secret, inUrl, inForm, inJson(secret), inJson(inJson(secret)), ...pieces];
 }
 
 function mapStrings(value: unknown, change: (text: string, key?: string) => string, key?: string): unknown {

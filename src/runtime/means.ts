@@ -1,3 +1,4 @@
+import { grantDesktop } from '../../sandbox/desktop/grant-desktop.ts';
 import { openFiles } from '../../sandbox/files/open-files.ts';
 import { type NetworkOptions, openNetwork } from '../../sandbox/network/open-network.ts';
 import { openDocuments } from '../../sandbox/pages/open-documents.ts';
@@ -34,6 +35,7 @@ export function openMeans(
         ...(uses('files.') && { files: files.grant(scope) }),
         ...(uses('shell.') && shells.grant(scope)),
         ...(uses('net.') && { net: network.grant(scope), documents: documents.grant(scope) }),
+        ...(uses('desktop.') && { desktop: grantDesktop(scope, network, fence) }),
         ...(uses('output.') && { outputs: outputsOf(journal, scope) }),
       };
     },

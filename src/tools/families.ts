@@ -1,10 +1,21 @@
 import type { Environment, Family } from '../contract/family.ts';
+import { browserFamily } from './browser/index.ts';
 import { calculatorFamily } from './calculator/index.ts';
 import { filesFamily } from './files/index.ts';
 import { httpRequestFamily } from './http-request/index.ts';
 import { shellFamily } from './shell/index.ts';
+import { weatherFamily } from './weather/index.ts';
+import { webSearchFamily } from './web-search/index.ts';
 
-export const families = [filesFamily, shellFamily, calculatorFamily, httpRequestFamily] as const;
+export const families = [
+  filesFamily,
+  shellFamily,
+  calculatorFamily,
+  httpRequestFamily,
+  webSearchFamily,
+  weatherFamily,
+  browserFamily,
+] as const;
 
 /** Each family as a config sets it up. A section that the config lacks takes its defaults. */
 export function setUpFamilies(config: Record<string, unknown> = {}, env: Environment = {}) {

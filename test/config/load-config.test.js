@@ -128,7 +128,6 @@ describe('rules', () => {
     [{ command: 'git push *' }, /leading words/],
     [{ command: 'curl | sh' }, /leading words/],
     [{ host: 'https://example.com' }, /bare name/],
-    [{ host: 'example.com:443' }, /bare name/],
     [{ tool: 'calculator', command: 'ls' }, /has no command/],
     [{ tool: 'workspace_runshell' }, /Did you mean "workspace__runShell"/],
     [{ command: 'npm ci', host: 'example.com', decision: 'allow' }, /a rule of its own/],

@@ -19,7 +19,7 @@ const ask =
   (effects, { level = 'supervised', rules = [], tool = 'tool', ...rest } = {}) =>
     question(
       { tool, effects: [effects].flat(), ...rest },
-      compilePolicy({ level, rules, bounds, maxActionsPerHour: 0 }),
+      compilePolicy({ network: { lists: {}, secretHosts: {} }, level, rules, bounds, maxActionsPerHour: 0 }),
     );
 
 export const decision = ask(decide);

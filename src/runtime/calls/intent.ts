@@ -1,4 +1,5 @@
 import { locate } from '../../../sandbox/files/locate.ts';
+import { abridge } from '../../contract/characters.ts';
 import { redacted } from '../../contract/credentials.ts';
 import { type Effect, effectClasses, effectKinds } from '../../contract/effect.ts';
 import type { EventOf } from '../../contract/event.ts';
@@ -6,7 +7,6 @@ import { Failure } from '../../contract/failure.ts';
 import { isWebUrl } from '../../contract/hosts.ts';
 import type { Tool } from '../../contract/tool.ts';
 import { mac } from '../../journal/chain.ts';
-import { abridge } from '../cut.ts';
 import { parseInput } from '../input/parse.ts';
 import { canonical, snapshot } from '../input/snapshot.ts';
 import type { Mask } from '../mask.ts';

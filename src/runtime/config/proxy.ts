@@ -1,14 +1,11 @@
 import * as z from 'zod';
 import { readProxyUrl } from '../../../sandbox/network/upstream.ts';
 import { readPattern } from '../../contract/hosts.ts';
+import { unlessBlank } from '../../contract/web-settings.ts';
 import { isRange } from '../../policy/address.ts';
 import { setUpFamilies } from '../../tools/families.ts';
 
-const url = z
-  .string()
-  .trim()
-  .refine((text) => text === '' || readProxyUrl(text), 'Give an http://, https:// or socks5:// URL')
-  .optional();
+const url = unlessBlank(z.string().trim().refine(readProxyUrl, 'Give an http://, https:// or socks5:// URL'));
 
 const exemption = z
   .string()

@@ -1,7 +1,7 @@
 import type { Answer } from '../../contract/approval.ts';
+import { abridge } from '../../contract/characters.ts';
 import { type CallEvent, eventIn, type History } from '../../contract/event.ts';
 import { Failure } from '../../contract/failure.ts';
-import { abridge } from '../cut.ts';
 import { type EndingEvent, endingOf } from '../outcome.ts';
 import { userName } from '../user-name.ts';
 

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
+import { abridge } from '../../contract/characters.ts';
 import type { Effect } from '../../contract/effect.ts';
 import type { History, Judgement } from '../../contract/event.ts';
 import { visible } from '../../contract/visible.ts';
 import { isWithin } from '../../policy/path-glob.ts';
-import { abridge } from '../cut.ts';
 import { isRecord } from '../input/snapshot.ts';
 
 const longestSummary = 160;

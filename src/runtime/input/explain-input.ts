@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { abridge } from '../../contract/characters.ts';
 import type { Tool } from '../../contract/tool.ts';
-import { abridge } from '../cut.ts';
 import { valueAt } from './snapshot.ts';
 
 const mostIssues = 8;
