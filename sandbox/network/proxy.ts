@@ -73,14 +73,14 @@ export function openProxy(router: Router, transport: () => Promise<Transport>, w
     const { host, port } = readTarget(request.url ?? '') ?? {};
     if (!host || !port) return end(400, 'CONNECT takes a host and a port.\n');
 
-    addAbortSignal(holder.signal, client);
+    addAbortSignal(holder.signal, client.setTimeout(idleMs.admitted));
     let server: Socket | undefined;
     holder.open += 1;
     try {
       server = await dial(await routeFor(holder, { host, port, secure: true }), wiring);
       // Either side may finish sending and still be receiving.
       server.unref().allowHalfOpen = true;
-      client.setTimeout(idleMs.admitted).write('HTTP/1.1 200 Connected\r\n\r\n');
+      client.write('HTTP/1.1 200 Connected\r\n\r\n');
       client.unshift(head);
       return await Promise.allSettled([pipeline(client, server), pipeline(server, client)]);
     } catch (error) {

@@ -53,7 +53,7 @@ export function listenOnHost(accept: Accept): Promise<Listener> {
   });
 }
 
-/** Only a command that is being waited for keeps this process alive, never its connections. */
+/** A command that is being waited for keeps this process alive, so its connections need not. */
 function serve(server: Server, accept: Accept): Listener {
   server.maxConnections = mostConnections;
   server.on('error', () => {}).unref();
