@@ -4,6 +4,8 @@ import { openPool, type TaskScope } from './pool.ts';
 import { openProcesses } from './processes.ts';
 import type findFiles from './tasks/find-files.ts';
 import type grepFiles from './tasks/grep-files.ts';
+import type plainPage from './tasks/plain-page.ts';
+import type readPage from './tasks/read-page.ts';
 import type readPdf from './tasks/read-pdf.ts';
 import type readSearchPage from './tasks/read-search-page.ts';
 import { openThreads } from './threads.ts';
@@ -12,6 +14,8 @@ import { openThreads } from './threads.ts';
 interface Tasks {
   'find-files': typeof findFiles;
   'grep-files': typeof grepFiles;
+  'plain-page': typeof plainPage;
+  'read-page': typeof readPage;
   'read-pdf': typeof readPdf;
   'read-search-page': typeof readSearchPage;
 }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { findTextBrowser } from '../../sandbox/pages/text-browsers.ts';
 import { openShells } from '../../sandbox/process/open-shells.ts';
 import { messageOf } from '../contract/failure.ts';
 import { createFence } from '../policy/fence.ts';
@@ -54,6 +55,8 @@ export async function runChecks(flags: Flags): Promise<Check[]> {
     return ok(workspace);
   });
   await check('sandbox', () => checkSandbox(config, home, workspace));
+  const { enabled, preferred_browser } = config.text_browser;
+  if (enabled) await check('text browser', () => ok(findTextBrowser([workspace], preferred_browser || undefined).file));
   return checks;
 }
 

@@ -22,7 +22,7 @@ export function openMeans(
   const network = openNetwork(networkOptions);
   const workers = openWorkers();
   const files = openFiles({ fence, workers });
-  const documents = openDocuments({ workers });
+  const documents = openDocuments({ workers, fence });
   const shells = openShells({ fence, home, config: config.shell, network });
 
   return {

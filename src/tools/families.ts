@@ -4,13 +4,17 @@ import { calculatorFamily } from './calculator/index.ts';
 import { filesFamily } from './files/index.ts';
 import { httpRequestFamily } from './http-request/index.ts';
 import { shellFamily } from './shell/index.ts';
+import { textBrowserFamily } from './text-browser/index.ts';
 import { weatherFamily } from './weather/index.ts';
+import { webFetchFamily } from './web-fetch/index.ts';
 import { webSearchFamily } from './web-search/index.ts';
 
 export const families = [
   filesFamily,
   shellFamily,
   calculatorFamily,
+  webFetchFamily,
+  textBrowserFamily,
   httpRequestFamily,
   webSearchFamily,
   weatherFamily,
