@@ -1,6 +1,6 @@
 import { resolverFor } from './html/links.ts';
 import { parse } from './html/parse.ts';
-import { blocks, type Element, headings, isElement, type Node, names, squeeze, textOf } from './html/tree.ts';
+import { blocks, type Element, headings, isElement, type Node, names } from './html/tree.ts';
 import { refreshOf } from './refresh.ts';
 
 export interface PlainPage {
@@ -10,7 +10,6 @@ export interface PlainPage {
   links: string[];
 }
 
-const unshown = names('head title script style template svg iframe noframes datalist');
 const known = names('blockquote caption dd dl dt li ol p pre table td th tr ul');
 const empty = names('br hr');
 const mostLinks = 5000;
@@ -35,11 +34,9 @@ export function plainHtml(source: string, url: string): PlainPage {
   function write(node: Node): string {
     if (!isElement(node)) return escaped(node);
     const { name, attributes, children } = node;
-    if (name === 'frame' || name === 'iframe') return `<p>${mark(attributes.src)}(frame)</p>`;
-    if (unshown.has(name)) return '';
     if (empty.has(name)) return `<${name}>`;
     if (name === 'img') return escaped(attributes.alt ?? '');
-    if (name === 'option') return `${escaped(squeeze(textOf(node)))} `;
+    if (name === 'frame') return `<p>${mark(attributes.src)}(frame)</p>${children.map(write).join('')}`;
     const inside = (name === 'a' ? mark(attributes.href) : '') + children.map(write).join('');
     // As a paragraph, because lynx and links would centre it.
     if (headings.has(name)) return `<p>${'#'.repeat(Number(name[1]))} ${inside}</p>`;

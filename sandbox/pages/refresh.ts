@@ -1,5 +1,4 @@
 import { Parser } from 'htmlparser2';
-import { isWebUrl } from '../../src/contract/hosts.ts';
 
 /** A page that only leads elsewhere is short, and the parser is slow on deep nesting. */
 const reach = 32_768;
@@ -17,5 +16,5 @@ export function refreshOf(html: string, url: string): string | undefined {
   if (/refresh/i.test(start)) parser.end(start);
   const reference = directive.exec(content?.replace(/\s+/g, ' ') ?? '')?.[1];
   const target = reference && URL.canParse(reference, url) ? new URL(reference, url).href : '';
-  return isWebUrl(target) && target.split('#')[0] !== url ? target : undefined;
+  return /^https?:/.test(target) && target.split('#')[0] !== url ? target : undefined;
 }

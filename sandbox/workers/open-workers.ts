@@ -39,7 +39,10 @@ export interface Workers {
 }
 
 export interface WorkerOptions {
-  /** The most threads, and twice the most processes. It exceeds a small machine's cores, so that a few stuck tasks hold up no others. */
+  /**
+   * The most threads, with half as many processes. It exceeds a small machine's cores, so that a few stuck tasks hold
+   * up no others.
+   */
   size?: number;
   /** A thread's heap, and all of a process's memory. */
   memoryMb?: number;

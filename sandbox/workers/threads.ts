@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import type { Piscina } from 'piscina';
 import type { Crew } from './pool.ts';
 import { createLeash, revoke } from './task.ts';
@@ -11,11 +12,11 @@ export interface Threads extends Crew {
 
 export function openThreads(size: number, heapMb: number): Threads {
   const warming = new Map<string, Promise<unknown>>();
-  let pool: Promise<Piscina> | undefined;
+  let pool: Piscina | undefined;
 
   async function run(filename: string, request: object, signal?: AbortSignal) {
     pool ??= startPool(size, heapMb);
-    return (await pool).run(request, { filename, signal });
+    return pool.run(request, { filename, signal });
   }
 
   return {
@@ -41,12 +42,13 @@ export function openThreads(size: number, heapMb: number): Threads {
       const done = () => warming.delete(file);
       warming.set(file, run(file, { input: sample, leash: createLeash() }).then(done, done));
     },
-    dismiss: async () => (await pool)?.destroy(),
+    dismiss: async () => pool?.destroy(),
   };
 }
 
-async function startPool(size: number, heapMb: number): Promise<Piscina> {
-  const { Piscina } = await import('piscina');
+function startPool(size: number, heapMb: number): Piscina {
+  // Without an `await`, the first thread starts while its caller goes on to load the HTTP client.
+  const { Piscina }: typeof import('piscina') = createRequire(import.meta.url)('piscina');
   const pool = new Piscina({
     minThreads: 0,
     maxThreads: size,

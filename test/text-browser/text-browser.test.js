@@ -55,6 +55,11 @@ test('a redirect to a host that is not admitted is denied, and that host sees no
   expect(other.seen.connections).toBe(0);
 });
 
+test('each frame of a page is a link', async () => {
+  const { get } = await open({ '/': '<frameset><frame src="menu"><frame src="main"></frameset>' });
+  expect((await get()).text).toMatch(/\[1\]\(frame\).*\[2\]\(frame\).*\/menu.*\/main/s);
+});
+
 test('text passes as it is, and an HTTP error fails with its page', async () => {
   const { get } = await open({ '/': reply('a <b>', 'text/plain'), '/no': reply('<p>Gone', 'text/html', 410) });
   expect((await get()).text).toMatch(/\n\na <b>$/);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Capabilities } from '../../contract/capabilities.ts';
 import { abridge } from '../../contract/characters.ts';
 import { Failure } from '../../contract/failure.ts';
 import type { Net } from '../../contract/network.ts';
@@ -40,10 +41,15 @@ interface Order {
 }
 
 /** Firecrawl's reading of a page, or else our own with a note of why. */
-export async function withFirecrawl(net: Net, settings: Settings, order: Order): Promise<Reading> {
+export async function withFirecrawl(
+  { net, signal }: Capabilities<'net.request'>,
+  settings: Settings,
+  order: Order,
+): Promise<Reading> {
   try {
     return await scrape(net, settings, order);
   } catch (error) {
+    signal.throwIfAborted();
     if (!(error instanceof Failure)) throw error;
     const notes = [order.own.note, `Firecrawl could not help: ${error.message}`];
     return { ...order.own, note: notes.filter(Boolean).join('. ') };

@@ -38,7 +38,7 @@ export const webFetch = (settings: Settings, key: string | undefined) =>
       if (!settings.firecrawl.enabled || isPrivate || hasLogin(url) || !isWanting(own)) return present(own, limit);
 
       const seconds = settings.timeout_secs * usableTime - (performance.now() - began) / 1000;
-      return present(await withFirecrawl(means.net, settings, { url, full, key, seconds, own }), limit);
+      return present(await withFirecrawl(means, settings, { url, full, key, seconds, own }), limit);
     },
   });
 
