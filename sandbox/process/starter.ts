@@ -45,7 +45,7 @@ export class Starter {
     try {
       const trial = { ...plan, writable: [], frozen: [realOf('/usr/bin') ?? '/usr'] };
       const tree = await this.#putUp({ session: probeSession, env: {}, plan: trial });
-      await this.#run(tree, probeSession, { line: ':', cwd: '/', signal: AbortSignal.timeout(probeMs) });
+      await this.#run(tree, { line: ':', cwd: '/', signal: AbortSignal.timeout(probeMs) });
       await atMost(probeMs, tree.gone);
       await tree.kill();
       return { kind: 'sandbox' };
@@ -61,8 +61,10 @@ export class Starter {
     const plan = [...order.plan.frozen, '', ...order.plan.hidden].join('\0');
     const spare = await this.#spares.take(order.session, plan);
     const tree = spare ?? (await this.#putUp(order));
-    const running = this.#run(tree, order.session, job);
-    const putUpNext = () => (spare ? this.#putUpFromBlank(order) : this.#putUp(order));
+    const proxyUrl = this.#proxyUrl(order, job, tree);
+    const running = proxyUrl.then((url) => this.#run(tree, job, url));
+    // A spare is ready to go, so it gets its command first.
+    const putUpNext = () => (spare ? proxyUrl.then(() => this.#putUpFromBlank(order)) : this.#putUp(order));
     await Promise.allSettled([running, this.#enclosure.slowToPutUp && this.#keepSpare(order, plan, putUpNext())]);
     await running;
     return tree;
@@ -109,14 +111,18 @@ export class Starter {
     this.#spares.keep(session, plan, tree);
   }
 
-  async #run(tree: ProcessTree, session: string, { line, cwd, egress, signal }: Job): Promise<void> {
-    const port =
-      egress &&
-      (await this.#enclosure.proxyPort?.(session).catch(async (error) => {
-        await tree.kill();
-        throw error;
-      }));
-    const proxyUrl = port ? egress.proxyUrl(port) : undefined;
+  /** Without its port, the tree is of no use. */
+  async #proxyUrl({ session }: Order, { egress }: Job, tree: ProcessTree): Promise<string | undefined> {
+    if (!egress || !this.#enclosure.proxyPort) return undefined;
+    try {
+      return egress.proxyUrl(await this.#enclosure.proxyPort(session));
+    } catch (error) {
+      await tree.kill();
+      throw error;
+    }
+  }
+
+  async #run(tree: ProcessTree, { line, cwd, signal }: Job, proxyUrl?: string): Promise<void> {
     const started = signal.aborted ? Promise.resolve(false) : tree.run(line, cwd, proxyUrl);
     await unlessAborted(signal, started).catch(() => tree.kill());
     if (await started) return;
