@@ -1,5 +1,5 @@
 import { stringify } from 'smol-toml';
-import { outline, type Section } from '../runtime/config/outline.ts';
+import { outline, type Setting, settingsOf } from '../runtime/config/outline.ts';
 
 const preamble = `# Toolwarden's config. Each setting is shown with its default: take away the "# " before it to change it.
 # Any text value may be an encrypted one from "toolwarden secret".`;
@@ -28,28 +28,34 @@ const registries = [
   ...['proxy.golang.org', 'sum.golang.org', 'rubygems.org'],
 ];
 
-/** Shown in place of a default that few would want to write down. */
-const offers: Record<string, { note: string; value: unknown }> = {
-  '[shell] allowed_domains': {
-    note: 'The default is none. These are the common package registries.',
-    value: registries,
-  },
+/** Offered beside a default that few would keep. */
+const offers: Record<string, string> = {
+  'shell.allowed_domains': `## For the common package registries, use this line instead:\n## ${toml('allowed_domains', registries)}`,
 };
 
 /** Made from the schema, so that it names every setting. As written, it changes nothing. */
 export function starterConfig(): string {
   const sections = outline().filter(({ single }) => single);
-  return `${[preamble, ...sections.map(sectionText), examples].join('\n\n')}\n`;
+  return `${[preamble, ...sections.flatMap(({ name, settings }) => tables(name, settings)), examples].join('\n\n')}\n`;
 }
 
-function sectionText({ header, settings }: Section): string {
-  const lines = settings.flatMap(({ key, schema }) => {
-    const offer = offers[`${header} ${key}`];
-    return [
+/** A section, and then those within it. */
+function tables(name: string, settings: Setting[]): string[] {
+  const inner = settings.filter(({ schema }) => schema.properties);
+  const lines = settings
+    .filter((setting) => !inner.includes(setting))
+    .flatMap(({ key, schema }) => [
       ...(schema.description ? [`## ${schema.description.replace(/\.$/, '')}.`] : []),
-      ...(offer ? [`## ${offer.note}`] : []),
-      `# ${stringify({ [key]: offer?.value ?? schema.default ?? '' }).trim()}`,
-    ];
-  });
-  return [header, ...lines].join('\n');
+      // One that has no default needs a value before it is valid.
+      `${schema.default === undefined ? '##' : '#'} ${toml(key, schema.default ?? '')}`,
+      ...[offers[`${name}.${key}`] ?? []].flat(),
+    ]);
+  return [
+    [`[${name}]`, ...lines].join('\n'),
+    ...inner.flatMap(({ key, schema }) => tables(`${name}.${key}`, settingsOf(schema))),
+  ];
+}
+
+function toml(key: string, value: unknown): string {
+  return stringify({ [key]: value }).trim();
 }
