@@ -14,6 +14,14 @@ function hasOnlyDigits({ children }: Element): boolean {
   return children.every((child) => (isElement(child) ? hasOnlyDigits(child) : !/[^\d\s.:]/.test(child)));
 }
 
+/** Besides `<pre>`: a `<code>` of several lines, and a table with a row for each numbered line. */
+export function isCodeBlock(element: Element): boolean {
+  if (element.name === 'code') return find(element, ({ name }) => name === 'br' || name === 'div') !== undefined;
+  if (element.name !== 'table') return element.name === 'pre';
+  const firstCell = find(element, ({ name }) => name === 'td');
+  return firstCell !== undefined && isGutter(firstCell);
+}
+
 export function codeBlock(element: Element): string {
   const code = codeOf(element).replace(/^\n+/, '').trimEnd();
   const fence = backticksAround(code, 3);
@@ -49,7 +57,8 @@ function codeOf(root: Element): string {
 }
 
 function languageOf(block: Element): string {
-  for (const element of [find(block, ({ name }) => name === 'code'), block, block.parent, block.parent?.parent]) {
+  const code = find(block, ({ name }) => name === 'code');
+  for (const element of [code, block, block.parent, block.parent?.parent]) {
     const { class: classes = '', 'data-language': language, 'data-lang': lang } = element?.attributes ?? {};
     const name = (language ?? lang ?? languageClass.exec(classes)?.[1])?.toLowerCase();
     if (name && /^[\w+#-]{1,20}$/.test(name) && !noLanguage.test(name)) return name;

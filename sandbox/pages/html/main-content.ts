@@ -1,7 +1,44 @@
+import { type Box, boxOf, select } from './box.ts';
+import { bestBox, widenToHeadline, widenToReplies, widenToSiblings } from './choose.ts';
+import { commentsIn, dropExtras, dropFrame, trimArticle, trimThread } from './declutter.ts';
+import { isMain, type Landmarks, landmarksOf } from './landmarks.ts';
 import type { Page } from './parse.ts';
-import { type Element, find, findAll } from './tree.ts';
+import type { Element } from './tree.ts';
 
-export function mainContent({ body }: Page): { root: Element; omitted: Set<Element> } {
-  const root = find(body, ({ name }) => name === 'main') ?? body;
-  return { root, omitted: new Set(findAll(root, ({ name }) => /^(?:nav|footer|aside)$/.test(name))) };
+/** With less text than this, keeping all of it costs less than a wrong guess. */
+const smallPage = 800;
+const shortestArticle = 250;
+
+/** The element that holds the main content, and the elements to leave out of it. */
+export function mainContent({ body, title }: Page, url: string): { root: Element; omitted: Set<Element> } {
+  const omitted = new Set<Element>();
+  const page = boxOf(body);
+  const declared = landmarksOf(page, title, url);
+  dropFrame(page, omitted, declared);
+  const landmarks = { ...declared, isThread: declared.isThread || isOnlyDiscussion(page, declared) };
+  dropExtras(page, omitted, landmarks);
+
+  const [main] = select(page, isMain);
+  const scope = main && main.text > 0.3 * page.text ? main : page;
+  if (scope.text < smallPage) return { root: scope.element, omitted };
+
+  const widen = (box: Box) => widened(page, box, landmarks);
+  const article = widen(bestBox(page, ({ prose, text, linked }) => prose + 0.05 * (text - linked)));
+  if (article.prose < Math.max(shortestArticle, 0.15 * scope.text)) {
+    // A page with no article: its links and labels are the content.
+    return { root: widen(bestBox(page, ({ text, linked }) => text - 0.5 * linked)).element, omitted };
+  }
+  if (landmarks.isThread) trimThread(article, omitted);
+  else trimArticle(article, omitted, title);
+  return { root: article.element, omitted };
+}
+
+function isOnlyDiscussion(page: Box, landmarks: Landmarks): boolean {
+  const comments = commentsIn(page, landmarks);
+  return comments.length > 0 && comments.reduce((rest, box) => rest - box.prose, page.prose) < shortestArticle;
+}
+
+function widened(page: Box, chosen: Box, landmarks: Landmarks): Box {
+  const box = widenToSiblings(widenToHeadline(page, chosen, landmarks), landmarks.isThread);
+  return landmarks.isThread ? widenToReplies(box, commentsIn(page, landmarks)) : box;
 }

@@ -1,9 +1,11 @@
-import { codeBlock, isGutter } from './code.ts';
+import { codeBlock, isCodeBlock, isGutter } from './code.ts';
+import { contentOf, imageOf, styleOf } from './inline.ts';
 import type { Resolve } from './links.ts';
+import { listOf, lists, quoteOf } from './list.ts';
 import { formulaOf } from './math.ts';
 import { escapeLineStarts, paragraphOf, type Run, type Style } from './paragraph.ts';
-import { dataRows, tableOf } from './table.ts';
-import { blocks, type Element, find, headings, isElement, type Node, names, squeeze, textOf } from './tree.ts';
+import { dataRows, outsideCells, tableOf } from './table.ts';
+import { blocks, type Element, headings, isElement, type Node, squeeze } from './tree.ts';
 
 export interface Settings {
   readonly resolve: Resolve;
@@ -13,11 +15,6 @@ export interface Settings {
 
 /** Each level of list or quote lengthens every line within it, so deeper ones are written flat. */
 const maxNesting = 8;
-
-const lists = names('ul ol menu');
-const codeSpans = names('code kbd samp tt');
-const struck = names('del s strike');
-const spaced = names('button label option time');
 
 export function markdownOf(root: Element, settings: Settings): string {
   return new Writer(settings, 0).write([root], {}).join('\n\n');
@@ -57,75 +54,37 @@ class Writer {
 
   #element(element: Element, style: Style): void {
     const { name, children } = element;
-    const atom = formulaOf(element) ?? this.#image(element);
+    const { resolve, images } = this.#settings;
+    const atom = formulaOf(element) ?? (images ? imageOf(element, resolve) : undefined);
     if (atom) this.#runs.push({ text: atom, style: { ...style, kind: 'markdown' } });
     else if (name === 'br') this.#runs.push({ text: '\n', style });
-    else if (blocks.has(name)) {
+    else if (blocks.has(name) || isCodeBlock(element)) {
       this.#endParagraph();
       const block = this.#isOneLine ? undefined : this.#block(element, style);
-      if (block === undefined) this.write(children, style);
+      if (block === undefined) this.write(children, styleOf(element, style, resolve));
       else if (block) this.#blocks.push(block);
-    } else if (spaced.has(name)) this.#visit([' ', ...children, name === 'time' ? '' : ' '], style);
-    else this.#visit(isExponent(element) ? ['^', ...children] : children, this.#styleOf(element, style));
-  }
-
-  #styleOf({ name, attributes }: Element, style: Style): Style {
-    if (codeSpans.has(name)) return { ...style, kind: 'code' };
-    if (struck.has(name)) return { ...style, struck: true };
-    const url = name === 'a' && this.#settings.resolve(attributes.href);
-    return url ? { ...style, link: { url, isWritten: false } } : style;
-  }
-
-  #image({ name, attributes: { alt = '', src } }: Element): string | undefined {
-    if (name !== 'img' || !this.#settings.images || !alt.trim()) return undefined;
-    return `![${squeeze(alt).replace(/[[\]\\`<]/g, '\\$&')}](${this.#settings.resolve(src) ?? ''})`;
+    } else this.#visit(contentOf(element), styleOf(element, style, resolve));
   }
 
   /** Nothing for an element that only groups others. */
   #block(element: Element, style: Style): string | undefined {
     const { name, children } = element;
-    if (name === 'pre') return codeBlock(element);
+    if (isCodeBlock(element)) return codeBlock(element);
     if (name === 'table') return this.#table(element, style);
     if (headings.has(name)) {
-      const text = this.#line(element, style);
+      const text = this.#line(element, { ...style, link: style.link ?? style.headingLink });
       return text && `${'#'.repeat(Number(name[1]))} ${text}`;
     }
     if (this.#nesting >= maxNesting) return undefined;
-    if (lists.has(name)) return this.#list(element, style);
-    if (name !== 'blockquote') return undefined;
-    const quote = this.#nested(children, style).join('\n\n');
-    return quote && `> ${quote.replaceAll('\n', '\n> ').replaceAll('> \n', '>\n')}`;
+    if (lists.has(name)) return listOf(element, (item) => this.#nested([item], style));
+    return name === 'blockquote' ? quoteOf(this.#nested(children, style)) : undefined;
   }
 
   #table(table: Element, style: Style): string | undefined {
     const rows = dataRows(table);
     if (!rows) return undefined;
-    const outsideCells = (nodes: readonly Node[]): Node[] =>
-      nodes.flatMap((node) => {
-        if (!isElement(node) || (node.name !== 'tr' && !find(node, ({ name }) => name === 'tr'))) {
-          return isElement(node) && /^t[dh]$/.test(node.name) ? [] : [node];
-        }
-        return outsideCells(node.children);
-      });
-    this.write(outsideCells(table.children), style);
+    this.write(outsideCells(table), style);
     return tableOf(rows, (cell) => this.#line(cell, style));
-  }
-
-  #list({ name, attributes, children }: Element, style: Style): string {
-    let number = /^\d{1,8}$/.test(attributes.start ?? '') ? Number(attributes.start) : 1;
-    let indent = '';
-    const items: string[] = [];
-    for (const child of children) {
-      const parts = isElement(child) || child.trim() ? this.#nested([child], style) : [];
-      if (parts.length === 0) continue;
-      // A list straight inside a list belongs to the item before it.
-      const isSublist = isElement(child) && lists.has(child.name);
-      const marker = isSublist ? indent : name === 'ol' ? `${number++}. ` : '- ';
-      indent = ' '.repeat(marker.length);
-      const text = parts.reduce((item, part) => item + (/^(?:- |1\. )/.test(part) ? '\n' : '\n\n') + part);
-      items.push(marker + text.replace(/\n(?!\n)/g, `\n${indent}`));
-    }
-    return items.join('\n');
   }
 
   #nested(nodes: readonly Node[], style: Style): string[] {
@@ -142,9 +101,4 @@ class Writer {
     this.#runs = [];
     if (text) this.#blocks.push(this.#isOneLine ? text : escapeLineStarts(text));
   }
-}
-
-/** Without a mark, 10<sup>3</sup> would read as 103. */
-function isExponent(element: Element): boolean {
-  return element.name === 'sup' && element.children.length === 1 && /^[-−+]?\d+$|^[a-z]$/.test(textOf(element));
 }

@@ -3,6 +3,8 @@ import { inlineCode } from './code.ts';
 /** How the enclosing elements dress a run of text. */
 export interface Style {
   readonly link?: Link | undefined;
+  /** The link around a card, which its heading carries. */
+  readonly headingLink?: Link;
   readonly kind?: 'code' | 'markdown';
   readonly struck?: boolean;
 }
@@ -20,8 +22,8 @@ export interface Run {
 
 /** Characters that would open markup where they stand. A lone `*`, `snake_case` and `a < b` are safe as they are. */
 const markup =
-  /`|\\(?=[!-/:-@[-`{-~]|$)|(?<! )\*|\*(?! )|(?<![\p{L}\p{N}_])_(?! )|<(?=[a-zA-Z/!?])|\](?=[(:])|&(?=#?\w{1,32};)|~(?=~)/gu;
-const blockOpener = /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|[-=][-= ]*$)/gm;
+  /`|\\(?=[!-/:-@[-`{-~]|$)|(?<! )\*|\*(?! )|(?<![\p{L}\p{N}_])_+(?![ _])|<(?=[a-zA-Z/!?])|\](?=[(:])|&(?=#?\w{1,32};)|~(?=~)/gu;
+const blockOpener = /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|[-=|:][-=|: ]*$)/gm;
 const listNumber = /^(\d{1,9})([.)])(?= |$)/gm;
 
 /** Runs of text as Markdown, in which a newline is a line break. */
@@ -54,8 +56,9 @@ function written(runs: readonly Run[], kind: Style['kind'], isLabel: boolean): s
   const text = runs.map((run) => run.text).join('');
   if (kind === 'markdown') return text;
   if (kind === 'code') return wrap(text.replaceAll('\n', ' '), inlineCode);
-  const escaped = text.replace(markup, '\\$&');
-  return isLabel && !/^[^[\]]*(?:\[[^[\]]*\])?[^[\]]*$/.test(text) ? escaped.replace(/(?<!\\)[[\]]/g, '\\$&') : escaped;
+  const escaped = text.replace(markup, (found) => found.replace(/./g, '\\$&'));
+  if (!isLabel || /^[^[\]]*(?:\[[^[\]]*\][^[\]]*)?$/.test(text)) return escaped;
+  return escaped.replace(/\\.|[[\]]/g, (found) => (found.length > 1 ? found : `\\${found}`));
 }
 
 /** Markers must touch their text, so the spaces around it stay outside. */

@@ -8,6 +8,8 @@ export interface Page {
   readonly base: string | undefined;
 }
 
+const longestTitle = 500;
+
 /** Only htmlparser2's tokenizer is used: its parser takes quadratic time on deeply nested tags. */
 export function parse(html: string): Page {
   const tree = new OpenElements();
@@ -67,5 +69,6 @@ export function parse(html: string): Page {
   );
   tokenizer.write(html);
   tokenizer.end();
-  return { body: tree.root, title: squeeze(textOf(title ?? '')) || squeeze(sharedTitle ?? ''), base };
+  const titleText = squeeze(textOf(title ?? '')) || squeeze(sharedTitle ?? '');
+  return { body: tree.root, title: titleText.slice(0, longestTitle).toWellFormed(), base };
 }

@@ -10,6 +10,6 @@ export function readHtml(html: string, options: { url: string; full?: boolean })
   const whole = () => markdownOf(page.body, { resolve, omitted: new Set(), images: true });
   if (options.full) return { title: page.title, markdown: whole() };
 
-  const { root, omitted } = mainContent(page);
+  const { root, omitted } = mainContent(page, options.url);
   return { title: page.title, markdown: markdownOf(root, { resolve, omitted, images: false }) || whole() };
 }

@@ -1,21 +1,41 @@
-import { type Element, find, findAll, headings, textOf } from './tree.ts';
+import { type Element, find, findAll, headings, isElement, type Node, textOf } from './tree.ts';
 
 /** A cell with more characters than this is a column of the page, unless the table has headers. */
 const longestCell = 1000;
 
-const cellsOf = (row: Element) => findAll(row, ({ name }) => name === 'td' || name === 'th');
+const isCell = ({ name }: Element) => name === 'td' || name === 'th';
 
 /** The cells of a table of data, row by row. A table that lays out a page gives nothing. */
 export function dataRows(table: Element): Element[][] | undefined {
   if (/^(?:presentation|none)$/.test(table.attributes.role ?? '')) return undefined;
   if (find(table, ({ name }) => name === 'table' || name === 'pre')) return undefined;
-  const rows = findAll(table, ({ name }) => name === 'tr').map(cellsOf);
+  const rows = rowsOf(table);
   if (!rows.some((row) => row.length > 1)) return undefined;
 
   const cells = rows.flat();
   if (cells.some(({ name }) => name === 'th')) return rows;
   const isColumn = (cell: Element) => textOf(cell).length > longestCell || find(cell, ({ name }) => headings.has(name));
   return rows.length > 1 && !cells.some(isColumn) ? rows : undefined;
+}
+
+/** Cells that share a parent are a row, which also serves a table that leaves out its `<tr>` tags. */
+function rowsOf(table: Element): Element[][] {
+  const rows: Element[][] = [];
+  for (const cell of findAll(table, isCell)) {
+    const row = rows.at(-1);
+    if (row && row[0]?.parent === cell.parent) row.push(cell);
+    else rows.push([cell]);
+  }
+  return rows;
+}
+
+/** The caption, and whatever else a browser would move out in front of the table. */
+export function outsideCells({ children }: Element): Node[] {
+  return children.flatMap((node) => {
+    if (!isElement(node)) return node;
+    if (isCell(node)) return [];
+    return node.name === 'tr' || find(node, isCell) ? outsideCells(node) : node;
+  });
 }
 
 export function tableOf(rows: readonly Element[][], render: (cell: Element) => string): string {

@@ -1,0 +1,56 @@
+import { type Element, names } from './tree.ts';
+
+/**
+ * What an element's markup says it is. `frame` surrounds every page of a site, and `extra` seems to accompany the
+ * content. `discussion` and `byline` accompany an article too, but are the content of a thread.
+ */
+export type Clutter = 'frame' | 'extra' | 'discussion' | 'byline';
+
+const frameTags = names('nav footer dialog');
+const frameRoles = names('navigation banner contentinfo dialog alertdialog search menu menubar toolbar tooltip');
+const extraTags = names('aside button figcaption label noscript');
+/** Their classes style them or repeat their subject. */
+const neverClutter = names('main h1 pre code td th tr');
+
+const vocabulary: readonly (readonly [Clutter | undefined, ReadonlySet<string>])[] = [
+  [undefined, names('admonition callout footnote footnotes quote embed')],
+  ['frame', names('cookie cookies consent gdpr')],
+  [
+    'extra',
+    names(`
+      nav navbar navigation menu megamenu footer masthead breadcrumb breadcrumbs modal popup pagination pager toolbar skip
+      sidebar rail related recommended recommendations popular trending share sharing social newsletter subscribe
+      subscription signup login ad ads advert advertisement sponsored promo bio tags caption credit toc tooltip
+      signature cta print drawer filters facet facets upsell btn likes reactions copyright headerlink editsection`),
+  ],
+  ['byline', names('byline author meta timestamp date')],
+  ['discussion', names('comment comments commentlist replies respond reviews')],
+];
+
+/** A class such as `has-sidebar` or `tag-social` describes what the element holds or is about, not what it is. */
+const describesState = /^(?:has|is|no|not|with|without|tag|category|show|hide)[-_]|[:[(]/;
+
+export function clutterOf(element: Element): Clutter | undefined {
+  const { name, attributes } = element;
+  if (name === 'footer' && element.parent?.name === 'blockquote') return undefined;
+  if (frameTags.has(name) || frameRoles.has(attributes.role ?? '')) return 'frame';
+  if (neverClutter.has(name) || attributes.role === 'note') return undefined;
+
+  const words = wordsOf(element);
+  const named = vocabulary.find(([, known]) => words.some((word) => known.has(word)));
+  if (named) return named[0];
+  return extraTags.has(name) || attributes.role === 'complementary' ? 'extra' : undefined;
+}
+
+function wordsOf({ name, attributes }: Element): string[] {
+  // The ids of sections and headings are made from their titles, which may be about anything.
+  const hasRoleAsId = /^(?:div|ul|ol)$/.test(name) && !/\bsect/.test(attributes.class ?? '');
+  const labels = [attributes.class, hasRoleAsId && attributes.id].filter(Boolean).join(' ');
+  if (!labels) return [];
+  const naming = labels.split(/\s+/).filter((label) => !describesState.test(label));
+  return naming
+    .join(' ')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z]+/);
+}
