@@ -1,4 +1,4 @@
-import { blocks, type Element, find, isElement } from './tree.ts';
+import { blocks, type Element, find, isElement, textOf } from './tree.ts';
 
 const gutter =
   /(?:^|[\s_-])(?:gutter|linenos?|linenodiv|lnt?|line-?num(?:bers?)?|line-numbers-rows|ln-numbers)(?:\s|$)/i;
@@ -46,7 +46,7 @@ function codeOf(root: Element): string {
     for (const child of element.children) {
       if (!isElement(child)) parts.push(child);
       else if (child.name === 'br') parts.push('\n');
-      else if (child.name !== 'button' && !isGutter(child)) {
+      else if (!isCopyButton(child) && !isGutter(child)) {
         if (blocks.has(child.name)) endLine();
         visit(child);
       }
@@ -55,6 +55,8 @@ function codeOf(root: Element): string {
   visit(root);
   return parts.join('').replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
 }
+
+const isCopyButton = (element: Element) => element.name === 'button' && /^\s*copy\b/i.test(textOf(element));
 
 function languageOf(block: Element): string {
   const code = find(block, ({ name }) => name === 'code');

@@ -53,7 +53,7 @@ class Writer {
   }
 
   #element(element: Element, style: Style): void {
-    const { name, children } = element;
+    const { name } = element;
     const { resolve, images } = this.#settings;
     const atom = formulaOf(element) ?? (images ? imageOf(element, resolve) : undefined);
     if (atom) this.#runs.push({ text: atom, style: { ...style, kind: 'markdown' } });
@@ -61,7 +61,7 @@ class Writer {
     else if (blocks.has(name) || isCodeBlock(element)) {
       this.#endParagraph();
       const block = this.#isOneLine ? undefined : this.#block(element, style);
-      if (block === undefined) this.write(children, styleOf(element, style, resolve));
+      if (block === undefined) this.write(contentOf(element), styleOf(element, style, resolve));
       else if (block) this.#blocks.push(block);
     } else this.#visit(contentOf(element), styleOf(element, style, resolve));
   }

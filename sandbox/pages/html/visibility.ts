@@ -3,7 +3,7 @@ import { type Element, names } from './tree.ts';
 const neverRead = names(`
   audio canvas datalist iframe noembed noframes rp rt script select style svg template textarea title video`);
 
-const hidingStyle = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px)?\s*(?:;|$))/i;
+const hidingStyle = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const hidingClass = /(?:^|\s)(?:hidden|d-none|sr-only|visually-?hidden|screen-reader-text)(?:\s|$)/;
 /** Utility classes that show an element again on a wide screen, as in `hidden md:block`. */
 const showingClass = /(?::|\bd-\w\w-)(?:block|flex|grid|inline|table)/;

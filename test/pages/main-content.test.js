@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { readHtml } from '../../sandbox/pages/html/read-html.ts';
+
+const prose = (word, times = 4) =>
+  `<p>${`The ${word} rises twice a day, and the boats wait for it in the harbour. `.repeat(times)}</p>`;
+const repeat = (count, part) => Array.from({ length: count }, (_, index) => part(index)).join('');
+const site = (content) => `<title>Tides</title>
+  <header><a href="/">Masthead</a></header><nav><a href="/a">Navigation</a></nav>
+  <div class="cookie-notice">${prose('Cookie')}</div>${content}<footer>${prose('Footer')}</footer>`;
+const frame = /Masthead|Navigation|Cookie|Footer/;
+const read = (content, options) => readHtml(site(content), { url: 'https://example.com/a', ...options }).markdown;
+
+test('an article comes without the frame, the sidebar, the widgets or the comments', () => {
+  const markdown = read(`<article><h1>Tides</h1>${prose('tide', 20)}<div><a href="/b">Widget</a></div></article>
+    <aside>${prose('Sidebar')}</aside><div id="comments">${prose('Comment', 40)}</div>`);
+  expect(markdown).toMatch(/^# Tides\n\nThe tide rises/);
+  expect(markdown).not.toMatch(frame);
+  expect(markdown).not.toMatch(/Widget|Sidebar|Comment/);
+});
+
+test('full keeps the frame too', () => {
+  expect(read(prose('tide'), { full: true })).toMatch(/Masthead.*Navigation.*Cookie.*tide.*Footer/s);
+});
+
+test('documentation keeps its notes, code, tables and lists of links', () => {
+  const markdown = read(`<main><h1>Guide</h1><div>${prose('tide', 20)}</div><aside class="admonition">Careful</aside>
+    <section id="cookies"><h2>Jars</h2><pre><span class="comment"># why</span></pre></section>
+    <table><tr><th>Day<th class="date">Date<tr><td>Monday<td><span class="date">4 May</span></table>
+    <ul><li><a href="/more">More</a></ul></main>`);
+  expect(markdown).toMatch(/# Guide.*Careful.*## Jars.*# why.*\| Monday \| 4 May \|.*- \[More\]/s);
+});
+
+test.each([
+  ['posts', 'post', 'https://example.com/a'],
+  ['comments at a forum’s address', 'comment', 'https://example.com/forum/1'],
+])('a thread of %s keeps every one, however short', (_, kind, url) => {
+  const reply = (index) => `<div class="${kind}"><p>Reply ${index}.</p></div>`;
+  const markdown = read(`<div><div class="post">${prose('question', 30)}</div>${repeat(5, reply)}</div>`, { url });
+  expect(markdown).toContain('question');
+  expect(markdown.match(/Reply \d/g)).toHaveLength(5);
+});
+
+test('a page of comments alone keeps them, with their authors', () => {
+  const comment = (index) => `<div class="comment"><div class="author">Writer ${index}</div>${prose('tide')}</div>`;
+  expect(read(repeat(8, comment)).match(/Writer \d/g)).toHaveLength(8);
+});
+
+test('an index keeps its links, even above a blurb', () => {
+  const links = repeat(60, (index) => `<li><a href="/${index}">Tide tables for port ${index}</a>`);
+  const markdown = read(`<h1>Ports</h1><ul>${links}</ul><div>${prose('blurb', 8)}</div>`);
+  expect(markdown.match(/\]\(https:/g)).toHaveLength(60);
+  expect(markdown).not.toMatch(frame);
+});
+
+test('an article in Japanese is found without spaces to count', () => {
+  const paragraphs = '<p>潮は一日に二度満ち、船は港でそれを待っています。</p>'.repeat(15);
+  const links = repeat(20, (index) => `<div><a href="/${index}">ほかの記事</a></div>`);
+  const markdown = read(`<div>${links}</div><div>${paragraphs}</div>`);
+  expect(markdown.match(/潮は/g)).toHaveLength(15);
+  expect(markdown).not.toContain('ほかの記事');
+});
+
+test('a misleading class does not cost the article', () => {
+  expect(read(`<div class="sidebar-layout">${prose('tide', 20)}</div><p>Other</p>`)).toContain('The tide rises');
+});
+
+test('a short page loses its frame and nothing else', () => {
+  expect(read('<h1>Closed</h1><p>Back at 3.</p>')).toBe('# Closed\n\nBack at 3.');
+});
+
+test('a page that is all frame is not empty', () => {
+  expect(readHtml('<nav>Only this</nav>', { url: 'https://example.com/' }).markdown).toBe('Only this');
+});

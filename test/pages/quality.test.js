@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { f1Of, hasLabelledPages, labelledPages } from '../../bench/pages/labelled.js';
+import { readHtml } from '../../sandbox/pages/html/read-html.ts';
+
+/** Rougher than the benchmark's Markdown parser, which is not installed for tests. */
+const withoutTargets = (markdown) => markdown.replace(/\]\(\S+\)/g, ']');
+
+test.for([
+  ['articles', 0.95],
+  ['pages', 0.79],
+])('the F1 on the labelled %s stays above %f', ([set, floor], { skip }) => {
+  skip(!hasLabelledPages, '../shared/data is absent');
+  const read = ({ html, url, text }) => ({ text, found: withoutTargets(readHtml(html, { url }).markdown) });
+  expect(f1Of[set](labelledPages(set).map(read))).toBeGreaterThan(floor);
+});
