@@ -10,6 +10,8 @@ const keyOf = (text) => wordsOf(text.toLowerCase()).join('');
  */
 export function structureOf({ html, text }) {
   const { document } = parseHTML(html);
+  // Markdown has no place for a caption within a table.
+  for (const caption of document.querySelectorAll('caption')) caption.remove();
   const label = keyOf(text);
   const lines = new Set(text.split('\n').map(keyOf));
   const isLabelled = ({ textContent }) => keyOf(textContent).length >= 20 && label.includes(keyOf(textContent));

@@ -11,7 +11,7 @@ const frame = /Masthead|Navigation|Cookie|Footer/;
 const read = (content, options) => readHtml(site(content), { url: 'https://example.com/a', ...options }).markdown;
 
 test('an article comes without the frame, the sidebar, the widgets or the comments', () => {
-  const markdown = read(`<article><h1>Tides</h1>${prose('tide', 20)}<div><a href="/b">Widget</a></div></article>
+  const markdown = read(`<article><h1>Tides</h1>${prose('tide', 40)}<div><a href="/b">Widget</a></div></article>
     <aside>${prose('Sidebar')}</aside><div id="comments">${prose('Comment', 40)}</div>`);
   expect(markdown).toMatch(/^# Tides\n\nThe tide rises/);
   expect(markdown).not.toMatch(frame);
@@ -23,7 +23,7 @@ test('full keeps the frame too', () => {
 });
 
 test('documentation keeps its notes, code, tables and lists of links', () => {
-  const markdown = read(`<main><h1>Guide</h1><div>${prose('tide', 20)}</div><aside class="admonition">Careful</aside>
+  const markdown = read(`<main><h1>Guide</h1><div>${prose('tide', 40)}</div><aside class="admonition">Careful</aside>
     <section id="cookies"><h2>Jars</h2><pre><span class="comment"># why</span></pre></section>
     <table><tr><th>Day<th class="date">Date<tr><td>Monday<td><span class="date">4 May</span></table>
     <ul><li><a href="/more">More</a></ul></main>`);
@@ -53,15 +53,20 @@ test('an index keeps its links, even above a blurb', () => {
 });
 
 test('an article in Japanese is found without spaces to count', () => {
-  const paragraphs = '<p>潮は一日に二度満ち、船は港でそれを待っています。</p>'.repeat(15);
+  const paragraphs = '<p>潮は一日に二度満ち、船は港でそれを待っています。</p>'.repeat(30);
   const links = repeat(20, (index) => `<div><a href="/${index}">ほかの記事</a></div>`);
   const markdown = read(`<div>${links}</div><div>${paragraphs}</div>`);
-  expect(markdown.match(/潮は/g)).toHaveLength(15);
+  expect(markdown.match(/潮は/g)).toHaveLength(30);
   expect(markdown).not.toContain('ほかの記事');
 });
 
+test('teasers for other pages do not outweigh an article', () => {
+  const teaser = (index) => `<div><h3><a href="/${index}">Elsewhere</a></h3>${prose('teaser')}</div>`;
+  expect(read(`<div>${prose('tide', 20)}</div><div>${repeat(10, teaser)}</div>`)).not.toContain('teaser');
+});
+
 test('a misleading class does not cost the article', () => {
-  expect(read(`<div class="sidebar-layout">${prose('tide', 20)}</div><p>Other</p>`)).toContain('The tide rises');
+  expect(read(`<div class="sidebar-layout">${prose('tide', 40)}</div><p>Other</p>`)).toContain('The tide rises');
 });
 
 test('a short page loses its frame and nothing else', () => {

@@ -77,6 +77,12 @@ function addUp(box: Box): void {
     box.linked += child.linked;
     box.prose += child.prose;
   }
+  if (isTeaser(box)) box.prose = Math.min(box.prose, longestLabel);
+}
+
+/** A few lines under a heading that is a link describe another page. */
+function isTeaser({ text, children }: Box): boolean {
+  return text < 600 && children.some((child) => isHeading(child) && child.linked > 0.9 * child.text);
 }
 
 /** A Chinese, Japanese or Korean character says about as much as three letters. */

@@ -1,4 +1,4 @@
-import { type Element, names } from './tree.ts';
+import { type Element, find, headings, names } from './tree.ts';
 
 /**
  * What an element's markup says it is. `frame` surrounds every page of a site, and `extra` seems to accompany the
@@ -10,7 +10,7 @@ const frameTags = names('nav footer dialog');
 const frameRoles = names('navigation banner contentinfo dialog alertdialog search menu menubar toolbar tooltip');
 const extraTags = names('aside button figcaption label noscript');
 /** Their classes style them or repeat their subject. */
-const neverClutter = names('main h1 pre code td th tr');
+const neverClutter = names('main h1 h2 h3 h4 h5 h6 pre code td th tr');
 
 const vocabulary: readonly (readonly [Clutter | undefined, ReadonlySet<string>])[] = [
   [undefined, names('admonition callout footnote footnotes quote embed')],
@@ -36,21 +36,25 @@ export function clutterOf(element: Element): Clutter | undefined {
   if (frameTags.has(name) || frameRoles.has(attributes.role ?? '')) return 'frame';
   if (neverClutter.has(name) || attributes.role === 'note') return undefined;
 
+  // The button that unfolds a section is that section's heading.
+  if (name === 'button' && find(element, (part) => headings.has(part.name))) return undefined;
+
   const words = wordsOf(element);
-  const named = vocabulary.find(([, known]) => words.some((word) => known.has(word)));
+  const named = words.length > 0 && vocabulary.find(([, known]) => words.some((word) => known.has(word)));
   if (named) return named[0];
   return extraTags.has(name) || attributes.role === 'complementary' ? 'extra' : undefined;
 }
 
 function wordsOf({ name, attributes }: Element): string[] {
   // The ids of sections and headings are made from their titles, which may be about anything.
-  const hasRoleAsId = /^(?:div|ul|ol)$/.test(name) && !/\bsect/.test(attributes.class ?? '');
-  const labels = [attributes.class, hasRoleAsId && attributes.id].filter(Boolean).join(' ');
+  const { id, class: classes = '' } = attributes;
+  const labels = id && /^(?:div|ul|ol)$/.test(name) && !classes.includes('sect') ? `${classes} ${id}` : classes;
   if (!labels) return [];
   const naming = labels.split(/\s+/).filter((label) => !describesState.test(label));
+  // Generated names such as `x1ad3` and `adKq` must not fall apart into words.
   return naming
     .join(' ')
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/([a-z]{3})([A-Z][a-z]{2})/g, '$1 $2')
     .toLowerCase()
-    .split(/[^a-z]+/);
+    .split(/\d?(?:[^a-z\d]+|$)/);
 }

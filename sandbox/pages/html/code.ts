@@ -7,7 +7,8 @@ const noLanguage = /^(?:none|default|text|plain|plaintext|auto|wrapper|container
 
 /** A highlighter's line numbers. The same classes also mark code that has numbers, so the text must be digits alone. */
 export function isGutter(element: Element): boolean {
-  return gutter.test(element.attributes.class ?? '') && hasOnlyDigits(element);
+  const classes = element.attributes.class;
+  return classes !== undefined && gutter.test(classes) && hasOnlyDigits(element);
 }
 
 function hasOnlyDigits({ children }: Element): boolean {
@@ -16,7 +17,8 @@ function hasOnlyDigits({ children }: Element): boolean {
 
 /** Besides `<pre>`: a `<code>` of several lines, and a table with a row for each numbered line. */
 export function isCodeBlock(element: Element): boolean {
-  if (element.name === 'code') return find(element, ({ name }) => name === 'br' || name === 'div') !== undefined;
+  if (element.name === 'code')
+    return element.children.some((node) => isElement(node) && /^(?:br|div)$/.test(node.name));
   if (element.name !== 'table') return element.name === 'pre';
   const firstCell = find(element, ({ name }) => name === 'td');
   return firstCell !== undefined && isGutter(firstCell);

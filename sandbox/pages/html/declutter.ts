@@ -1,6 +1,6 @@
 import { type Box, isHeading, prune, select } from './box.ts';
 import { type Landmarks, lineOf, repeatsTitle } from './landmarks.ts';
-import { type Element, names } from './tree.ts';
+import { type Element, find, names } from './tree.ts';
 
 const sections = names('main article section');
 const phrases = names('a span time em b i strong');
@@ -54,9 +54,16 @@ export function trimThread(thread: Box, omitted: Set<Element>): void {
 function isLinkWidget({ element, parent, children, text, linked, prose }: Box): boolean {
   if (prose > 0 || linked <= 0.5 * text || !groups.has(element.name)) return false;
   // Authors write bare paragraphs and lists; templates give theirs a class.
-  const isAuthored = /^(?:p|ul|ol)$/.test(element.name) && !element.attributes.class;
+  const isAuthored = /^(?:p|ul|ol)$/.test(element.name) && !element.attributes.class && !isPlug(element, linked);
   const isWrappedHeading = children.length === 1 && children.every(isHeading);
   return !isAuthored && !isWrappedHeading && !/^(?:li|d[dt]|blockquote)$/.test(parent?.element.name ?? '');
+}
+
+/** The headline of another page, set in bold between two paragraphs. */
+function isPlug(element: Element, linked: number): boolean {
+  return (
+    element.name === 'p' && linked > 25 && find(element, ({ name }) => name === 'strong' || name === 'b') !== undefined
+  );
 }
 
 function isMasthead(box: Box): boolean {

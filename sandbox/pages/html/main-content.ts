@@ -6,13 +6,14 @@ import type { Page } from './parse.ts';
 import type { Element } from './tree.ts';
 
 /** With less text than this, keeping all of it costs less than a wrong guess. */
-const smallPage = 800;
+const smallPage = 2000;
 const shortestArticle = 250;
 
 /** The element that holds the main content, and the elements to leave out of it. */
 export function mainContent({ body, title }: Page, url: string): { root: Element; omitted: Set<Element> } {
   const omitted = new Set<Element>();
   const page = boxOf(body);
+  const isSmall = page.text < smallPage;
   const declared = landmarksOf(page, title, url);
   dropFrame(page, omitted, declared);
   const landmarks = { ...declared, isThread: declared.isThread || isOnlyDiscussion(page, declared) };
@@ -20,7 +21,7 @@ export function mainContent({ body, title }: Page, url: string): { root: Element
 
   const [main] = select(page, isMain);
   const scope = main && main.text > 0.3 * page.text ? main : page;
-  if (scope.text < smallPage) return { root: scope.element, omitted };
+  if (isSmall) return { root: scope.element, omitted };
 
   const widen = (box: Box) => widened(page, box, landmarks);
   const article = widen(bestBox(page, ({ prose, text, linked }) => prose + 0.05 * (text - linked)));

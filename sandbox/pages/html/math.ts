@@ -14,6 +14,7 @@ export function formulaOf(element: Element): string | undefined {
     const source = find(element, (part) => part.attributes.encoding === 'application/x-tex');
     return tex(source ? textOf(source) : attributes.alttext, attributes.display === 'block');
   }
+  if (!classes) return undefined;
   if (typeset.test(classes)) {
     const math = find(element, (part) => part.name === 'math');
     return math && formulaOf(math);

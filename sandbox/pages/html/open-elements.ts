@@ -22,11 +22,18 @@ const endings = [
   { by: blocks, ends: ['svg'], within: ['foreignobject'] },
 ];
 
+interface Tag {
+  readonly name: string;
+  readonly endings: typeof endings;
+  /** Where on the stack elements of this name are open. */
+  readonly depths: number[];
+}
+
 /** Builds the tree of what is seen. No step searches the stack, so the work is linear however the tags nest. */
 export class OpenElements {
   readonly root: Element = { name: 'body', attributes: {}, children: [] };
-  readonly #stack: { name: string; holder: Element }[] = [];
-  readonly #depths = new Map<string, number[]>();
+  readonly #stack: { tag: Tag; holder: Element }[] = [];
+  readonly #tags = new Map<string, Tag>();
 
   get current(): Element {
     return this.#stack.at(-1)?.holder ?? this.root;
@@ -38,26 +45,22 @@ export class OpenElements {
 
   open(name: string, attributes: Element['attributes']): Element | undefined {
     if (implied.has(name)) return undefined;
-    for (const { by, ends, within } of endings) {
-      if (by.has(name)) this.#end(ends, within);
-    }
+    const tag = this.#tags.get(name) ?? this.#learn(name);
+    for (const { ends, within } of tag.endings) this.#end(ends, within);
     const parent = this.current;
-    const element: Element = { name, attributes, children: [], parent };
+    const element: Element = { name: tag.name, attributes, children: [], parent };
     let holder = element;
     if (!isUnseen(element)) {
       if (this.#stack.length < maxDepth) parent.children.push(element);
       else holder = this.#flatten(name);
     }
-    if (empty.has(name)) return element;
-
-    const depths = this.#depths.get(name) ?? [];
-    this.#depths.set(name, depths);
-    depths.push(this.#stack.push({ name, holder }) - 1);
+    if (!empty.has(name)) tag.depths.push(this.#stack.push({ tag, holder }) - 1);
     return element;
   }
 
   close(name: string): void {
     if (name === 'br') this.open(name, {});
+    else if (this.#stack.at(-1)?.tag.name === name) this.#pop();
     else if (headings.has(name)) this.#end([...headings], ['table']);
     else this.#end([name], tableParts.has(name) || name === 'template' ? [] : ['td', 'th']);
   }
@@ -72,10 +75,19 @@ export class OpenElements {
   #end(ends: readonly string[], within: readonly string[]): void {
     const depth = this.#deepestOf(ends);
     if (depth < 0 || depth < this.#deepestOf(within)) return;
-    for (const { name } of this.#stack.splice(depth)) {
-      this.#depths.get(name)?.pop();
-      if (depth >= maxDepth) this.#flatten(name);
-    }
+    while (this.#stack.length > depth) this.#pop();
+  }
+
+  #pop(): void {
+    const tag = this.#stack.pop()?.tag;
+    tag?.depths.pop();
+    if (tag && this.#stack.length >= maxDepth) this.#flatten(tag.name);
+  }
+
+  #learn(name: string): Tag {
+    const tag = { name, depths: [], endings: endings.filter(({ by }) => by.has(name)) };
+    this.#tags.set(name, tag);
+    return tag;
   }
 
   /** All that is left of an element that lies too deep is the space that it puts between words. */
@@ -85,7 +97,7 @@ export class OpenElements {
   }
 
   #depthOf(name: string): number {
-    return this.#depths.get(name)?.at(-1) ?? -1;
+    return this.#tags.get(name)?.depths.at(-1) ?? -1;
   }
 
   #deepestOf(candidates: readonly string[]): number {

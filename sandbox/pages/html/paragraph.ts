@@ -73,6 +73,8 @@ function joinBy<Key extends keyof Style>(
   key: Key,
   render: (stretch: readonly Run[], value: Style[Key]) => string,
 ): string {
+  const [first] = runs;
+  if (first && runs.length === 1) return render(runs, first.style[key]);
   const parts: string[] = [];
   let start = 0;
   runs.forEach(({ style }, index) => {

@@ -1,6 +1,6 @@
 import { Tokenizer } from 'htmlparser2';
 import { OpenElements } from './open-elements.ts';
-import { type Element, squeeze, textOf } from './tree.ts';
+import { type Element, names, squeeze, textOf } from './tree.ts';
 
 export interface Page {
   readonly body: Element;
@@ -8,7 +8,14 @@ export interface Page {
   readonly base: string | undefined;
 }
 
+/** These two are searched once for each of many elements, so their length must be bounded. */
 const longestTitle = 500;
+const longestClass = 500;
+
+/** Most of a page's attributes are data for its scripts, and keeping them is a large part of the cost of parsing. */
+const wanted = names(`
+  alt alttext class colspan content data-lang data-language display encoding hidden href id itemprop itemtype open
+  property role rowspan src start style type`);
 
 /** Only htmlparser2's tokenizer is used: its parser takes quadratic time on deeply nested tags. */
 export function parse(html: string): Page {
@@ -19,6 +26,7 @@ export function parse(html: string): Page {
   let name = '';
   let attributes: Record<string, string> = {};
   let attribute = '';
+  let isWanted = false;
   let value = '';
 
   const nameAt = (start: number, end: number) => html.slice(start, end).toLowerCase();
@@ -40,16 +48,17 @@ export function parse(html: string): Page {
       },
       onattribname(start, end) {
         attribute = nameAt(start, end);
+        isWanted = wanted.has(attribute);
         value = '';
       },
       onattribdata(start, end) {
-        value += html.slice(start, end);
+        if (isWanted) value += html.slice(start, end);
       },
       onattribentity(codePoint) {
-        value += String.fromCodePoint(codePoint);
+        if (isWanted) value += String.fromCodePoint(codePoint);
       },
       onattribend() {
-        attributes[attribute] ??= value;
+        if (isWanted) attributes[attribute] ??= attribute === 'class' ? value.slice(0, longestClass) : value;
       },
       onopentagend: open,
       onselfclosingtag() {

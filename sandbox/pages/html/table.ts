@@ -14,8 +14,12 @@ export function dataRows(table: Element): Element[][] | undefined {
 
   const cells = rows.flat();
   if (cells.some(({ name }) => name === 'th')) return rows;
-  const isColumn = (cell: Element) => textOf(cell).length > longestCell || find(cell, ({ name }) => headings.has(name));
   return rows.length > 1 && !cells.some(isColumn) ? rows : undefined;
+}
+
+function isColumn(cell: Element): boolean {
+  if (textOf(cell).length > longestCell || findAll(cell, ({ name }) => name === 'div').length > 2) return true;
+  return find(cell, ({ name }) => headings.has(name) || name === 'hr' || name === 'blockquote') !== undefined;
 }
 
 /** Cells that share a parent are a row, which also serves a table that leaves out its `<tr>` tags. */
