@@ -8,7 +8,19 @@ import { installPeers } from './install-peers.js';
 import { report } from './report.js';
 
 /** Each is a file in `suites/`. */
-const suites = ['calls', 'syncs', 'history', 'waiting', 'start', 'files', 'grep', 'shell', 'pages', 'request', 'tokens'];
+const suites = [
+  'calls',
+  'syncs',
+  'history',
+  'waiting',
+  'start',
+  'files',
+  'grep',
+  'shell',
+  'pages',
+  'request',
+  'tokens',
+];
 const usage = `Usage: npm run bench -- [--calls N] [--waiting N] [${suites.join('] [')}]`;
 
 const { values, positionals } = parseArgs({

@@ -60,5 +60,19 @@ await Promise.all([
   buildLauncher(),
   build({ ...inlined, banner: withRequire, entryPoints: ['sandbox/workers/tasks/*.ts'], outdir: 'dist/workers' }),
   build({ ...inlined, entryPoints: ['sandbox/workers/process-host.ts'], outdir: 'dist/workers' }),
+  build({
+    ...inlined,
+    banner: withRequire,
+    entryPoints: { browser: 'sandbox/browser/worker.ts' },
+    outdir: 'dist/workers',
+    splitting: true,
+    chunkNames: 'browser-[hash]',
+  }),
+  build({
+    bundle: true,
+    minify: true,
+    entryPoints: { 'page-agent': 'sandbox/browser/page/agent.ts' },
+    outdir: 'dist/workers',
+  }),
   buildProgram(),
 ]);

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 
 # Each entry is a program and the Debian package that has it. The compiler is for SQLite, where no binary is to be had.
 needed=(git:git openssl:openssl python3:python3 make:make g++:g++)
-if [[ $(uname) == Linux ]]; then needed+=(bwrap:bubblewrap nsenter:util-linux script:bsdutils); fi
+if [[ $(uname) == Linux ]]; then needed+=(chromium:chromium chromedriver:chromium-driver bwrap:bubblewrap nsenter:util-linux script:bsdutils); fi
 # text_browser needs one of these, and its tests need all three.
 needed+=(lynx:lynx links:links w3m:w3m)
 

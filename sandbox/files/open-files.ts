@@ -15,9 +15,11 @@ import { rehearsalStore } from './rehearsal.ts';
 import { readWhole } from './source.ts';
 import type { Store } from './store.ts';
 
+type FileScope = Pick<CallScope, 'declared' | 'effects' | 'signal' | 'offTheClock'>;
+
 export interface Files {
   /** The means to do what the call declared, and nothing else. */
-  grant(scope: CallScope): FileReader & FileWriter;
+  grant(scope: FileScope): FileReader & FileWriter;
   /** The same, but changes are only noted. Reads see them; listings and searches see the disk. */
   rehearse(scope: CallScope): { files: FileReader & FileWriter; preview(): Promise<Preview> };
 }
@@ -37,7 +39,7 @@ export function openFiles(means: Means): Files {
   };
 }
 
-function capability({ fence, workers }: Means, scope: CallScope, store: Store): FileReader & FileWriter {
+function capability({ fence, workers }: Means, scope: FileScope, store: Store): FileReader & FileWriter {
   const at = <T>(kind: FileEffect['kind'], path: string, work: (place: FileEffect) => Promise<T>) =>
     explaining(path, () => work(allowed(scope, kind, path)));
   const within = (path: string) => ({ path, bounds: fence.bounds, rules: fence.rules });
@@ -83,7 +85,7 @@ function capability({ fence, workers }: Means, scope: CallScope, store: Store): 
   };
 }
 
-function allowed({ declared, effects, signal }: CallScope, kind: FileEffect['kind'], path: string): FileEffect {
+function allowed({ declared, effects, signal }: FileScope, kind: FileEffect['kind'], path: string): FileEffect {
   signal.throwIfAborted();
   const effect = effects[declared.findIndex((entry) => entry.kind === kind && entry.path === path)];
   if (effect?.kind === kind) return effect;

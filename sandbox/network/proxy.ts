@@ -4,18 +4,17 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { Socket } from 'node:net';
 import { addAbortSignal } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { CallScope } from '../../src/contract/capabilities.ts';
 import { codeOf, Failure, messageOf } from '../../src/contract/failure.ts';
 import { readTarget, type Target, targetOf } from '../../src/contract/hosts.ts';
 import type { Clearance } from '../../src/policy/host-fence.ts';
 import { dial } from './dial.ts';
 import type { Wiring } from './open-network.ts';
-import type { Destination, Route, Router } from './router.ts';
+import type { Destination, Route, Router, Sponsor } from './router.ts';
 import type { Transport } from './transport.ts';
 
 export interface Holder {
   /** The call that connections are recorded on. */
-  scope: CallScope;
+  scope: Sponsor;
   clearance: Clearance;
   /** Hears of each connection that is refused or cannot be made. The program itself gets only a 403 or a 502. */
   onFailure?(target: Target, failure: { code?: string; message: string }): void;

@@ -20,7 +20,10 @@ export interface Destination extends Required<Target> {
   secure: boolean;
 }
 
-export type Router = (destination: Destination, clearance: Clearance, scope: CallScope) => Promise<Route>;
+/** The call on whose behalf a connection is made. */
+export type Sponsor = Pick<CallScope, 'tool' | 'ruleAgainst' | 'noteConnection'>;
+
+export type Router = (destination: Destination, clearance: Clearance, scope: Sponsor) => Promise<Route>;
 
 const namesKeptMs = 30_000;
 const mostNamesKept = 1000;

@@ -1,4 +1,3 @@
-import type { RequestEffect } from '../../src/contract/effect.ts';
 import { Failure } from '../../src/contract/failure.ts';
 import { fillSecrets } from '../../src/contract/network.ts';
 
@@ -10,7 +9,7 @@ interface Message {
 /** Puts in the secrets that the effect names. The policy has checked that its host may have them. */
 export function withSecrets(
   message: Message,
-  { secrets }: RequestEffect,
+  { secrets }: { secrets?: string[] },
   values: ReadonlyMap<string, string>,
 ): Message {
   if (!secrets?.length) return message;

@@ -1,3 +1,4 @@
+import type { Browser } from './browser.ts';
 import type { Desktop } from './desktop.ts';
 import type { Documents } from './documents.ts';
 import type { Effect } from './effect.ts';
@@ -29,6 +30,8 @@ export type Capabilities<Kind extends Effect['kind']> = Basics &
   Given<Kind, 'shell.processes', { processes: Processes }> &
   Given<Kind, 'net.request', { net: Net; documents: Documents }> &
   Given<Kind, 'desktop.open', { desktop: Desktop }> &
+  Given<Kind, 'browser.read', { browser: Browser }> &
+  Given<Kind, 'browser.act', { browser: Browser }> &
   Given<Kind, 'output.read', { outputs: Outputs }>;
 
 /** One running call, as the code that does its I/O sees it. */
@@ -44,6 +47,8 @@ export interface CallScope extends Basics {
   offTheClock<T>(wait: Promise<T>): Promise<T>;
   /** Why a rule keeps the call from a host that it comes upon, as by a redirect. */
   ruleAgainst(target: Target): string | undefined;
+  /** Why the call may not also have an effect that it comes upon, such as saving a download. */
+  objectionTo(effect: Effect): string | undefined;
   /** Puts a connection on the call's record. False if that is full. */
   noteConnection(connection: Connection): boolean;
 }

@@ -58,6 +58,18 @@ export interface OpenEffect {
   section: string;
 }
 
+/** Using the session's browser. Opening and reading a page is a read; input to it is an act. */
+export interface BrowserEffect {
+  kind: 'browser.read' | 'browser.act';
+  section: string;
+  action: string;
+  /** What is opened, or the frame that is acted in. A survey finds this for an act, with the page and the element. */
+  url?: string;
+  page?: string;
+  element?: string;
+  secrets?: string[];
+}
+
 /** Work that a host's tool does with its own I/O. */
 export interface CustomEffect {
   kind: 'custom';
@@ -67,7 +79,15 @@ export interface CustomEffect {
 
 /** What one call will do. The policy judges effects, and the tool is handed the means for them alone. */
 export type Effect =
-  FileEffect | CommandEffect | HostEffect | ProcessEffect | OutputEffect | RequestEffect | OpenEffect | CustomEffect;
+  | FileEffect
+  | CommandEffect
+  | HostEffect
+  | ProcessEffect
+  | OutputEffect
+  | RequestEffect
+  | OpenEffect
+  | BrowserEffect
+  | CustomEffect;
 
 /** The text fields that each kind must have. */
 export const effectKinds: { [Kind in Effect['kind']]: readonly (keyof (Effect & { kind: Kind }))[] } = {
@@ -79,5 +99,7 @@ export const effectKinds: { [Kind in Effect['kind']]: readonly (keyof (Effect & 
   'output.read': [],
   'net.request': ['url', 'method', 'section'],
   'desktop.open': ['url', 'section'],
+  'browser.read': ['section', 'action'],
+  'browser.act': ['section', 'action'],
   custom: ['class', 'summary'],
 };

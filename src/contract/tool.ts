@@ -12,6 +12,11 @@ export interface ToolResult<Data = unknown> {
   data?: Data;
 }
 
+export interface Survey {
+  effects: readonly Effect[];
+  secrets: readonly string[];
+}
+
 export interface Tool<
   Name extends string = string,
   Input extends z.ZodType = z.ZodType,
@@ -23,12 +28,16 @@ export interface Tool<
   input: Input;
   /** What this input will do. A tool without `effects` is judged as a change. */
   effects?(input: z.output<Input>): readonly (Effect & { kind: Kind })[];
+  /** Looks, before the call is judged and again once it is approved. What it finds replaces `effects` and `secrets`. */
+  survey?(input: z.output<Input>, capabilities: Capabilities<Kind>): Promise<Survey | undefined>;
   /** Seconds that the call may run. The default is 120. */
   timeout?(input: z.output<Input>): number;
   /** Values in this input that must not reach the journal, a prompt or a result. */
   secrets?(input: z.output<Input>): readonly string[];
   /** `run` touches nothing but `files`, so it can be tried without writing, to show an approver the diff. */
   rehearsable?: boolean;
+  /** It can be called, but is not offered to models. */
+  unlisted?: boolean;
   /** Throw a `Failure` to fail with a code of your own. */
   run(input: z.output<Input>, capabilities: Capabilities<Kind>): ToolResult<Data> | Promise<ToolResult<Data>>;
 }

@@ -15,11 +15,13 @@ export function classOf(effect: Effect): EffectClass {
       return holdsSecrets(effect.path) || holdsSecrets(effect.via ?? '') ? 'change' : 'read';
     case 'shell.processes':
     case 'output.read':
+    case 'browser.read':
       return 'read';
     case 'net.request':
       return !effect.secrets?.length && (effect.fallback || /^(?:GET|HEAD|OPTIONS)$/.test(effect.method))
         ? 'read'
         : 'change';
+    case 'browser.act':
     case 'desktop.open':
     case 'files.write':
     case 'shell.run':

@@ -62,6 +62,14 @@ export function ruleAgainstHost(
   return undefined;
 }
 
+/** What stands against one more change by a running call. A change has had the level's question already. */
+export function objectionTo({ tool, effects }: Subject, change: Effect, policy: CompiledPolicy): string | undefined {
+  // A read has not been synced to the journal, or counted, as a change must be.
+  if (highestClass(effects) === 'read') return 'This call only reads.';
+  const { verdict, because } = decide({ tool, effects: [change] }, policy);
+  return because.find(({ rule }) => verdict === 'deny' || (verdict === 'ask' && !rule.startsWith('level:')))?.reason;
+}
+
 /** What "approve always" would remember: nothing, unless it would spare this same call the question. */
 export function offerGrants(subject: Subject, policy: CompiledPolicy): Grant[] {
   const asking = subject.effects.filter(

@@ -48,6 +48,7 @@ export function grantsFor(tool: string, effect: Effect, roots: readonly string[]
       return /^[\w.-]+$/.test(host) && !isAddress(host) && reachOf(host) === 'public' ? [{ kind: 'host', host }] : [];
     }
     case 'net.request':
+    case 'browser.act':
     case 'desktop.open':
       return [siteGrant(tool, effect) ?? []].flat();
     case 'shell.run': {
@@ -62,7 +63,7 @@ export function grantsFor(tool: string, effect: Effect, roots: readonly string[]
 
 function siteGrant(tool: string, effect: Effect): (Grant & { kind: 'site' }) | undefined {
   const target = 'url' in effect && hostOf(effect);
-  const secrets = effect.kind === 'net.request' && effect.secrets;
+  const secrets = 'secrets' in effect && effect.secrets;
   return target ? { kind: 'site', tool, host: showTarget(target), ...(secrets && { secrets }) } : undefined;
 }
 

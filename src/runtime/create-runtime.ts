@@ -29,6 +29,7 @@ export async function createRuntime<const Tools extends Tool = never>(
   const bounds = boundsOf(options.workspace, homePath, loaded);
   const toolbox = createToolbox(loaded.families, options.tools ?? []);
   const network = networkOptions(loaded, options.network);
+  const mask = createMask(secrets);
   const policyAt = remembering((level: Level) =>
     putInForce({ level, rules, bounds, network: network.policy, maxActionsPerHour: autonomy.max_actions_per_hour }),
   );
@@ -43,14 +44,13 @@ export async function createRuntime<const Tools extends Tool = never>(
     means,
     supervisor,
     lanes: createLanes(),
-    mask: createMask(secrets),
   };
   // A journal that cannot be read fails each call with its cause, and `trace verify` must still be able to look at it.
   await recover(home.journal).catch(() => {});
 
   function session({ id, autonomy: named }: SessionOptions = {}): Session {
     const level = named === undefined ? autonomy.level : parseLevel(named);
-    const state = sessionState(home.journal, policyAt(level), id);
+    const state = sessionState(home.journal, policyAt(level), mask, id);
     return {
       id: state.id,
       autonomy: level,

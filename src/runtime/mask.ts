@@ -18,8 +18,12 @@ export interface Mask {
 
 export function createMask(secrets: readonly string[]): Mask {
   const forms = [...new Set(secrets.filter(Boolean).flatMap(formsOf))].sort((one, other) => other.length - one.length);
+  // A secret of a character or two is hidden only where it stands alone, or no text would be left to read.
+  const within = forms.filter(({ length }) => length > 3);
   const text = (clear: string) =>
-    forms.reduce((masked, form) => hideAtCuts(masked.replaceAll(form, redacted), form), clear);
+    forms.includes(clear)
+      ? redacted
+      : within.reduce((masked, form) => hideAtCuts(masked.replaceAll(form, redacted), form), clear);
   const written = (clear: string, key = '') =>
     isCredentialHeader(key) && !onlyNamesSecret.test(clear) ? redacted : hideCredentials(text(clear));
 
@@ -28,7 +32,7 @@ export function createMask(secrets: readonly string[]): Mask {
     text,
     data: (value) => (forms.length > 0 ? (mapStrings(value, text) as typeof value) : value),
     request: (value) => mapStrings(value, written) as typeof value,
-    with: (more) => createMask([...secrets, ...more]),
+    with: (more) => createMask([...new Set([...secrets, ...more])]),
   };
 }
 

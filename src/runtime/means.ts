@@ -1,3 +1,4 @@
+import { openBrowsers } from '../../sandbox/browser/open-browsers.ts';
 import { grantDesktop } from '../../sandbox/desktop/grant-desktop.ts';
 import { openFiles } from '../../sandbox/files/open-files.ts';
 import { type NetworkOptions, openNetwork } from '../../sandbox/network/open-network.ts';
@@ -24,10 +25,14 @@ export function openMeans(
   const files = openFiles({ fence, workers });
   const documents = openDocuments({ workers, fence });
   const shells = openShells({ fence, home, config: config.shell, network });
+  const { secrets } = networkOptions;
+  const browsers = openBrowsers({ settings: config.browser, home, fence, files, network, secrets });
 
   return {
     containment: shells.containment,
     rehearse: files.rehearse,
+    /** The means to look, and none to act. */
+    survey: (scope: CallScope) => ({ browser: { inspect: browsers.grant(scope).inspect } }),
     /** The capabilities for the kinds of effect that a call declared, and no others. */
     grant(scope: CallScope): object {
       const uses = (family: string) => scope.effects.some(({ kind }) => kind.startsWith(family));
@@ -36,11 +41,12 @@ export function openMeans(
         ...(uses('shell.') && shells.grant(scope)),
         ...(uses('net.') && { net: network.grant(scope), documents: documents.grant(scope) }),
         ...(uses('desktop.') && { desktop: grantDesktop(scope, network, fence) }),
+        ...(uses('browser.') && { browser: browsers.grant(scope) }),
         ...(uses('output.') && { outputs: outputsOf(journal, scope) }),
       };
     },
-    stopBackground: shells.stopAll,
-    close: () => Promise.allSettled([shells.close(), workers.close(), network.close()]),
+    stopBackground: () => Promise.all([shells.stopAll(), browsers.stopAll()]),
+    close: () => Promise.allSettled([shells.close(), browsers.stopAll(), workers.close(), network.close()]),
   };
 }
 

@@ -4,6 +4,7 @@ import type { Policy } from '../contract/policy.ts';
 import { sha256 } from '../journal/chain.ts';
 import type { Journal } from '../journal/journal.ts';
 import { type CompiledPolicy, compilePolicy } from '../policy/decide.ts';
+import type { Mask } from './mask.ts';
 import { workspaceOf } from './records.ts';
 
 const validName = /^[^\p{Cc}\p{Cs}]{1,200}$/u;
@@ -22,11 +23,13 @@ export function putInForce(plain: Policy): PolicyInForce {
 export interface SessionState {
   readonly id: string;
   readonly policy: PolicyInForce;
+  /** The config's secrets, and those that the session has come by. */
+  mask: Mask;
   /** Puts the session and its policy on record, once. Fails if the session is another workspace's. */
   open(): Promise<void>;
 }
 
-export function sessionState(journal: Journal, policy: PolicyInForce, named?: string): SessionState {
+export function sessionState(journal: Journal, policy: PolicyInForce, mask: Mask, named?: string): SessionState {
   if (named !== undefined && !(typeof named === 'string' && validName.test(named))) {
     throw new Failure(
       'invalid_session',
@@ -52,6 +55,7 @@ export function sessionState(journal: Journal, policy: PolicyInForce, named?: st
   return {
     id,
     policy,
+    mask,
     open: () =>
       (opening ??= open().catch((error) => {
         opening = undefined;

@@ -25,7 +25,7 @@ export function createToolbox(setUps: readonly FamilySetUp[], hostTools: readonl
   const describe = remembering(describeTool);
 
   return {
-    describe: () => structuredClone([...tools.values()].map(describe)),
+    describe: () => structuredClone([...tools.values()].filter(({ unlisted }) => !unlisted).map(describe)),
     get(name) {
       const tool = tools.get(name);
       if (tool) return tool;

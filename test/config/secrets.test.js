@@ -2,8 +2,8 @@ import { createCipheriv } from 'node:crypto';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { decrypt, encrypt } from '../../src/journal/encrypted-value.ts';
 import { secretKey } from '../../src/journal/keys.ts';
-import { decrypt, encrypt } from '../../src/runtime/config/encrypted-value.ts';
 import { loadConfig } from '../../src/runtime/config/load-config.ts';
 import { scratch, writeFiles } from '../support/folders.js';
 

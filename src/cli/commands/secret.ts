@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Failure } from '../../contract/failure.ts';
+import { encrypt } from '../../journal/encrypted-value.ts';
 import { secretKey } from '../../journal/keys.ts';
-import { encrypt } from '../../runtime/config/encrypted-value.ts';
 import { resolveHome } from '../../runtime/home.ts';
 import { type Action, exitCodes } from '../invocation.ts';
 import { readInput } from '../read-input.ts';

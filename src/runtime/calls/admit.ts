@@ -1,30 +1,39 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Preview } from '../../contract/approval.ts';
 import { eventIn, type Judgement } from '../../contract/event.ts';
-import { Failure } from '../../contract/failure.ts';
+import { Failure, messageOf } from '../../contract/failure.ts';
 import { denial } from '../inbox/answer.ts';
-import { locateAll, type Plan } from './intent.ts';
+import type { Plan } from './intent.ts';
 import { judge } from './judge.ts';
 import type { LiveCall } from './live-call.ts';
 import type { Phase } from './phase.ts';
 import { rehearse } from './rehearse.ts';
+import { survey } from './survey.ts';
 
 export async function admit(phase: Phase): Promise<unknown> {
   const { call } = phase;
   await call.catchUp();
   if (phase.over) return;
-  const plan = planOf(call);
+  let plan = planOf(call);
 
-  // A diff must show the file as the changes ahead leave it, but a caller in a hurry gets its request made anyway.
-  const { ready } = call.turn;
-  if (ready)
-    await Promise.race([ready, new Promise((hurry) => phase.at(call.caller.patience, () => hurry(undefined)))]);
+  // A request must show things as the calls ahead leave them, but a caller in a hurry waits for nobody's approval.
+  const { ready, blocked } = call.turn;
+  if (ready) {
+    const impatient = new Promise((hurry) => phase.at(call.caller.patience, () => hurry(undefined)));
+    await Promise.race([ready, Promise.all([blocked, impatient])]);
+  }
+  if (plan.tool.survey) {
+    // Nothing is looked at for a call that is denied whatever it finds.
+    const { judgement } = await judge(call, plan);
+    if (judgement.decision.verdict === 'deny') return deny(phase, judgement);
+    plan = await survey(phase, plan);
+  }
 
   const { judgement, offer, advice } = await judge(call, plan);
   if (judgement.decision.verdict === 'deny') return deny(phase, judgement);
   if (judgement.decision.verdict === 'allow') {
     if (ready) await ready;
-    await takeFiles(phase, plan);
+    await takeAlone(phase, plan);
     return start(phase, plan, judgement);
   }
   const preview = await rehearse(phase, plan);
@@ -45,9 +54,10 @@ export async function reconsider(phase: Phase): Promise<void> {
 export async function readmit(phase: Phase): Promise<unknown> {
   const { call } = phase;
   const planned = planOf(call);
-  const plan = { ...planned, effects: locateAll(planned.declared, call.workspace) };
-  call.intent.plan = plan;
-  await takeFiles(phase, plan);
+  await takeAlone(phase, planned);
+  const plan = await survey(phase, planned).catch((error) =>
+    Promise.reject(stale('What this call would act on', error)),
+  );
 
   const { judgement } = await judge(call, plan);
   if (judgement.decision.verdict === 'deny') return deny(phase, judgement);
@@ -63,9 +73,9 @@ export function planOf({ intent: { plan } }: LiveCall): Plan {
   return plan;
 }
 
-/** Keeps other sessions' changes off the call's files until it ends. */
-async function takeFiles(phase: Phase, { effects }: Plan): Promise<void> {
-  const { ready, release } = phase.call.services.lanes.take(effects);
+/** Keeps all other calls off its files and its browser until it ends. */
+async function takeAlone(phase: Phase, { effects }: Plan): Promise<void> {
+  const { ready, release } = phase.call.services.lanes.alone(effects, phase.call.session.id);
   phase.call.holds.push(release);
   if (phase.over) release();
   await ready;
@@ -89,8 +99,8 @@ function deny(phase: Phase, judgement: Judgement) {
 
 const gist = ({ effects, circumstances }: Judgement) => JSON.stringify([effects, circumstances?.containment]);
 
-function stale(what: string): Failure {
-  const advice = 'Look at how things are now, then make a new call.';
+function stale(what: string, cause?: unknown): Failure {
+  const advice = cause ? messageOf(cause) : 'Look at how things are now, then make a new call.';
   return new Failure(
     'stale_approval',
     `${what} has changed since approval was asked for, so it did not run. ${advice}`,

@@ -12,6 +12,7 @@ export async function ask(phase: Phase): Promise<void> {
   const { call } = phase;
   const { supervisor } = call.services;
   const asked = eventIn(call.history, 'asked');
+  call.turn.stall();
   phase.atEnd(supervisor.watch(call));
   await call.catchUp();
   if (phase.over || !asked) return;

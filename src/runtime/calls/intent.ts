@@ -11,6 +11,7 @@ import { parseInput } from '../input/parse.ts';
 import { canonical, snapshot } from '../input/snapshot.ts';
 import type { Mask } from '../mask.ts';
 import { toFailure } from '../outcome.ts';
+import type { SessionState } from '../session.ts';
 import type { Services } from './services.ts';
 
 /** A valid call. Its input lives only in memory: what runs is never read back from storage. */
@@ -27,13 +28,16 @@ export interface Intent {
   /** For the record, with secrets masked. */
   body: EventOf<'requested'>['body'];
   mask: Mask;
+  /** The arguments in clear. */
+  written: unknown;
   /** Or why the call cannot be made. */
   plan: Plan | Failure;
 }
 
-export function readIntent(services: Services, workspace: string, named: unknown, given: unknown): Intent {
+export function readIntent(services: Services, session: SessionState, named: unknown, given: unknown): Intent {
   const name = abridge(typeof named === 'string' ? named : '', 200);
-  let { mask } = services;
+  const { workspace } = session.policy.plain.bounds;
+  let { mask } = session;
   let plan: Plan | Failure;
   let written: unknown = null;
   let mayHoldSecrets = false;
@@ -53,7 +57,7 @@ export function readIntent(services: Services, workspace: string, named: unknown
   }
   const fingerprint = mac(services.home.keys.fingerprint, canonical([name, written]));
   const shown = mayHoldSecrets ? redacted : mask.request(written);
-  return { body: { tool: mask.text(name), arguments: shown, fingerprint }, mask, plan };
+  return { body: { tool: mask.text(name), arguments: shown, fingerprint }, mask, written, plan };
 }
 
 export function locateAll(declared: readonly Effect[], workspace: string): Effect[] {
@@ -80,7 +84,7 @@ function isEffect(effect: Effect | undefined): boolean {
   if (!effect || !Object.hasOwn(effectKinds, effect.kind)) return false;
   const fields: readonly string[] = effectKinds[effect.kind];
   if (!fields.every((field) => typeof Reflect.get(effect, field) === 'string')) return false;
-  if ('url' in effect) return isWebUrl(effect.url);
+  if ('url' in effect && effect.url !== undefined) return isWebUrl(effect.url);
   return effect.kind !== 'custom' || effectClasses.includes(effect.class);
 }
 

@@ -52,7 +52,7 @@ export class LiveCall {
   constructor(services: Services, session: SessionState, tool: unknown, input: unknown, options: CallOptions) {
     this.services = services;
     this.session = session;
-    this.intent = readIntent(services, this.workspace, tool, input);
+    this.intent = readIntent(services, session, tool, input);
     const { body, plan } = this.intent;
     const at = Date.now();
     const id = at.toString(36) + randomUUID().slice(-12);
@@ -60,7 +60,7 @@ export class LiveCall {
       { session: session.id, call: id, step: 0, at, key: options.key ?? undefined, type: 'requested', body },
     ];
     this.caller = new Caller(options, at);
-    this.turn = services.lanes.take(plan instanceof Failure ? [] : plan.effects, session.id);
+    this.turn = services.lanes.inOrder(plan instanceof Failure ? [] : plan.effects, session.id);
     this.#actor = createActor(callMachine, { input: { begin: (step) => this.#begin(step) } });
     this.#open().catch((error) => leaveWith(this, toFailure(error)));
   }

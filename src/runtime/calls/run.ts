@@ -3,7 +3,7 @@ import type { Effect } from '../../contract/effect.ts';
 import { Failure } from '../../contract/failure.ts';
 import type { Target } from '../../contract/hosts.ts';
 import type { Connection } from '../../contract/network.ts';
-import { ruleAgainstHost } from '../../policy/decide.ts';
+import { objectionTo, ruleAgainstHost } from '../../policy/decide.ts';
 import { ConnectionLog } from './connections.ts';
 import { Deadline } from './deadline.ts';
 import type { Plan } from './intent.ts';
@@ -60,6 +60,10 @@ export class Run implements CallScope {
     return ruleAgainstHost(this, target, this.#call.session.policy.compiled);
   }
 
+  objectionTo(effect: Effect): string | undefined {
+    return objectionTo(this, effect, this.#call.session.policy.compiled);
+  }
+
   noteConnection(connection: Connection): boolean {
     return this.connections.note(connection);
   }
@@ -75,7 +79,7 @@ export class Run implements CallScope {
     if (!this.#over) this.abort(over());
   }
 
-  async perform(granted: object): Promise<unknown> {
+  async perform(granted: object, part: 'run' | 'survey' = 'run'): Promise<unknown> {
     if (this.#aborted) throw this.#aborted;
     const { tool, input } = this.#plan;
     const seconds = tool.timeout?.(input) ?? defaultTimeoutSecs;
@@ -87,7 +91,7 @@ export class Run implements CallScope {
         this.#windDown = (reason) => {
           grace = setTimeout(reject, isOwn ? graceMs.own : graceMs.other, reason);
         };
-        Promise.resolve(tool.run(input, this.#capabilities(granted))).then(resolve, reject);
+        Promise.resolve(tool[part]?.(input, this.#capabilities(granted))).then(resolve, reject);
       });
       // A tool that returns because it was aborted has not done its job.
       if (this.#aborted && !isOwn) throw this.#aborted;

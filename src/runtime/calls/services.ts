@@ -1,6 +1,5 @@
 import type { Config } from '../config/schema.ts';
 import type { OpenHome } from '../create-operator.ts';
-import type { Mask } from '../mask.ts';
 import type { Means } from '../means.ts';
 import type { Toolbox } from '../toolbox.ts';
 import type { Lanes } from './lanes.ts';
@@ -14,5 +13,4 @@ export interface Services {
   means: Means;
   supervisor: Supervisor;
   lanes: Lanes;
-  mask: Mask;
 }

@@ -1,5 +1,5 @@
+import { decrypt, isEncrypted } from '../../journal/encrypted-value.ts';
 import { secretKey } from '../../journal/keys.ts';
-import { decrypt, isEncrypted } from './encrypted-value.ts';
 import { isTable, type KeyPath, nameOf, type Problem } from './problem.ts';
 
 export interface Revealed {

@@ -44,12 +44,14 @@ function actsOf(effects: readonly Effect[], workspace: string): string[] {
         return `Run${place === '.' ? '' : ` in ${place}`}: ${effect.command}`;
       case 'shell.host':
         return `Let the command reach ${effect.host}`;
-      case 'net.request': {
-        const secrets = effect.secrets?.length ? `, with the secret ${effect.secrets.join(' and ')}` : '';
-        return effect.fallback ? [] : `${effect.method} ${asSent(effect.url)}${secrets}`;
-      }
+      case 'net.request':
+        return effect.fallback ? [] : `${effect.method} ${asSent(effect.url)}${sending(effect)}`;
       case 'desktop.open':
         return `Open in your browser: ${asSent(effect.url)}`;
+      case 'browser.act': {
+        const frame = effect.url && effect.url !== effect.page ? `, in a frame from ${asSent(effect.url)}` : '';
+        return `On ${asSent(effect.page ?? 'the page')}${frame}: ${effect.action} ${effect.element ?? ''}${sending(effect)}`;
+      }
       case 'custom':
         return effect.summary;
       default:
@@ -57,6 +59,9 @@ function actsOf(effects: readonly Effect[], workspace: string): string[] {
     }
   });
 }
+
+const sending = ({ secrets = [] }: { secrets?: string[] }) =>
+  secrets.length > 0 ? `, with the secret ${secrets.join(' and ')}` : '';
 
 /** In ASCII and without a user name, either of which can make one host read as another. */
 function asSent(written: string): string {

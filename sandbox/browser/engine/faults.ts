@@ -1,0 +1,20 @@
+import { Failure } from '../../../src/contract/failure.ts';
+import { type Dialog, patienceMs } from './driver.ts';
+
+export const describeDialog = ({ type, message }: Dialog) => `${type} ${JSON.stringify(message.slice(0, 2000))}`;
+
+export const dialogOpen = (dialog: Dialog) =>
+  new Failure('dialog_open', `A dialog is open: ${describeDialog(dialog)}. Answer it with the dialog action.`);
+
+export const pageHung = () =>
+  new Failure('page_hung', `The page did not answer in ${patienceMs / 1000} s. Try again, or open a page.`);
+
+export const pageCrashed = () => new Failure('page_crashed', 'The tab has crashed. Open a page to go on.');
+export const browserGone = () => new Failure('browser_gone', 'The browser has ended. Open a page to start it again.');
+
+/** Also for a frame that has been removed. */
+export const navigated = () =>
+  new Failure('page_changed', 'The page changed meanwhile. Take a snapshot, and go on from there.');
+
+export const unsupported = (what: string, backend: string) =>
+  new Failure('unsupported', `The ${backend} back end cannot ${what}. Use the puppeteer back end for that.`);

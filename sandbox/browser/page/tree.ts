@@ -1,0 +1,59 @@
+/* The tree as it is drawn: through open shadow roots and slots. */
+
+export function childrenOf(node: Node): Iterable<Node> {
+  if (node instanceof HTMLSlotElement && node.assignedNodes().length > 0) return node.assignedNodes();
+  return ((node instanceof Element && node.shadowRoot) || node).childNodes;
+}
+
+export function parentOf(node: Element): Element | null {
+  const { parentNode } = node;
+  return node.assignedSlot ?? (parentNode instanceof ShadowRoot ? parentNode.host : node.parentElement);
+}
+
+export function closest(from: Element | null, test: (element: Element) => boolean): Element | undefined {
+  for (let element = from; element; element = parentOf(element)) if (test(element)) return element;
+  return undefined;
+}
+
+export const holds = (outer: Element, inner: Element) => closest(inner, (element) => element === outer) !== undefined;
+
+export function selectAll(selector: string, root: Document | ShadowRoot = document): Element[] {
+  const hosts = [...root.querySelectorAll('*')].flatMap(({ shadowRoot }) => shadowRoot ?? []);
+  return [...root.querySelectorAll(selector), ...hosts.flatMap((shadow) => selectAll(selector, shadow))];
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  while (hit?.shadowRoot) {
+    const host = hit;
+    // Slotted text counts as its host, which then lies on top of what draws it.
+    const inner = hit.shadowRoot.elementsFromPoint(x, y).find((element) => element !== host);
+    if (!inner || !holds(host, inner)) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+export function focused(): Element | null {
+  let active = document.activeElement;
+  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  return active;
+}
+
+/** An element with `display: contents` has no box, though what it holds has. */
+export function rectsOf(element: Element): DOMRect[] {
+  const sized = (rects: DOMRectList) => [...rects].filter(({ width, height }) => width > 1 && height > 1);
+  const own = sized(element.getClientRects());
+  if (own.length > 0) return own;
+  const contents = new Range();
+  contents.selectNodeContents(element);
+  return getComputedStyle(element).overflow === 'visible' ? sized(contents.getClientRects()) : [];
+}
+
+export function isVisible(element: Element): boolean {
+  const isDrawn =
+    element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents';
+  return isDrawn && rectsOf(element).length > 0;
+}
+
+export const labelsOf = (element: Element) => [...((element as HTMLInputElement).labels ?? [])];

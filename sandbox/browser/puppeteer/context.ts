@@ -1,0 +1,241 @@
+import type { Browser, BrowserContext, CDPSession, CookieData, KeyInput } from 'puppeteer-core';
+import { codeOf, Failure, messageOf } from '../../../src/contract/failure.ts';
+import { atMost, unlessAborted } from '../../waiting.ts';
+import type { Box, Point } from '../agent-api.ts';
+import {
+  type Download,
+  type Driver,
+  type DriverOptions,
+  type Logins,
+  type PageFrame,
+  patienceMs,
+} from '../engine/driver.ts';
+import { watchDownloads } from './downloads.ts';
+import { PuppeteerFrame } from './frame.ts';
+import { Tabs } from './tabs.ts';
+import { Traffic } from './traffic.ts';
+
+/** One session's cookies, tabs and way out. */
+export class Context implements Driver {
+  readonly id: string | undefined;
+  readonly proxy: DriverOptions['proxy'];
+  readonly #context: BrowserContext;
+  readonly #options: DriverOptions;
+  readonly #script: string;
+  readonly #traffic = new Traffic();
+  readonly #tabs: Tabs;
+  readonly #topFrames = new Set<string>();
+  #takeDownloads = (): Download[] => [];
+  #isRestoring = false;
+  #release = () => {};
+
+  static async open(
+    browser: Browser,
+    options: DriverOptions,
+    script: string,
+    contexts: Set<Context>,
+  ): Promise<Context> {
+    const proxy = { proxyServer: `http://127.0.0.1:${options.proxy.port}`, proxyBypassList: ['<-loopback>'] };
+    const [own, cdp] = await Promise.all([browser.createBrowserContext(proxy), browser.target().createCDPSession()]);
+    const context = new Context(own, options, script);
+    contexts.add(context);
+    context.#release = () => {
+      contexts.delete(context);
+      cdp.detach().catch(() => {});
+    };
+    await Promise.all([context.#watchDownloads(cdp), context.#tabs.responsive()]);
+    if (options.logins) await context.#restore(options.logins);
+    return context;
+  }
+
+  constructor(context: BrowserContext, options: DriverOptions, script: string) {
+    [this.id, this.proxy] = [context.id, options.proxy];
+    [this.#context, this.#options, this.#script] = [context, options, script];
+    this.#tabs = new Tabs(context, this.#traffic);
+  }
+
+  async judge(topFrame: string, url: string): Promise<'go' | 'stop' | 'blank'> {
+    this.#topFrames.add(topFrame);
+    if (this.#isRestoring) return 'blank';
+    if (await this.#options.mayNavigate(url)) return 'go';
+    this.#traffic.arrive('tab');
+    return 'stop';
+  }
+
+  top(): PageFrame {
+    const tab = this.#tabs.current;
+    return new PuppeteerFrame(tab, tab.page.mainFrame(), this.#script);
+  }
+
+  url = async () => this.#tabs.current.page.url();
+
+  async open(url: string, signal: AbortSignal): ReturnType<Driver['open']> {
+    const tab = await this.#tabs.responsive();
+    tab.isLeaving = true;
+    try {
+      const going = tab.guard(() => tab.page.goto(url, { waitUntil: [], timeout: 0 }), Infinity);
+      return { status: (await unlessAborted(signal, going))?.status() };
+    } catch (error) {
+      if (signal.aborted) tab.cdp.send('Page.stopLoading').catch(() => {});
+      const cause = /net::(\w+)/.exec(messageOf(error))?.[1];
+      if (cause === 'ERR_ABORTED') return { stayed: true };
+      throw cause
+        ? new Failure('connection_failed', `The page could not be loaded (${cause}). Check the URL, or try later.`)
+        : error;
+    } finally {
+      tab.isLeaving = false;
+    }
+  }
+
+  async back(): Promise<boolean> {
+    const tab = this.#tabs.current;
+    const { currentIndex, entries } = await tab.guard(() => tab.cdp.send('Page.getNavigationHistory'));
+    const entry = entries[currentIndex - 1];
+    if (!entry || !/^https?:/.test(entry.url)) return false;
+    await tab.guard(() => tab.page.goBack({ waitUntil: [], timeout: 0 }), 2 * patienceMs);
+    return true;
+  }
+
+  async settle(frame: PageFrame, input: () => Promise<unknown>, signal: AbortSignal): Promise<boolean> {
+    const traffic = this.#traffic;
+    // What a reply leads the page to ask for next is waited for too.
+    const drain = async () => {
+      for (let at = frame; !isOver; at = this.top()) {
+        const downloads = await at
+          .call('pause')
+          .catch((error) => (codeOf(error) === 'page_changed' ? false : Promise.reject(error)));
+        if (downloads) traffic.expect('download');
+        if (!traffic.stirred) break;
+        await this.#tabs.current.guard(() => traffic.quiet(), Infinity);
+      }
+      return true;
+    };
+    let isOver = false;
+    traffic.watch(true);
+    try {
+      await input();
+      return (await unlessAborted(signal, atMost(patienceMs + 100, drain()))) ?? false;
+    } catch (error) {
+      if (codeOf(error) !== 'dialog_open') throw error;
+      return true;
+    } finally {
+      isOver = true;
+      traffic.watch(false);
+    }
+  }
+
+  move = ({ x, y }: Point) =>
+    this.#onTab(({ cdp }) => cdp.send('Input.dispatchMouseEvent', { type: 'mouseMoved', x, y }));
+  insert = (text: string) => this.#onTab(({ cdp }) => cdp.send('Input.insertText', { text }));
+
+  /** Sent together, since a move alone is held back until the next frame is drawn. */
+  click({ x, y }: Point): Promise<void> {
+    const press = { x, y, button: 'left', clickCount: 1 } as const;
+    const events = [
+      { type: 'mouseMoved', x, y },
+      { type: 'mousePressed', ...press },
+      { type: 'mouseReleased', ...press },
+    ] as const;
+    return this.#onTab(({ cdp }) => Promise.all(events.map((event) => cdp.send('Input.dispatchMouseEvent', event))));
+  }
+
+  press(key: string, modifiers: string[]): Promise<void> {
+    const keys = [...modifiers, key] as KeyInput[];
+    return this.#onTab(({ page: { keyboard } }) =>
+      Promise.all([...keys.map((each) => keyboard.down(each)), ...keys.toReversed().map((each) => keyboard.up(each))]),
+    );
+  }
+
+  upload(file: string, to: Parameters<Driver['upload']>[1]): Promise<void> {
+    return this.#onTab(async ({ page }) => {
+      if ('ref' in to) return (to.frame as PuppeteerFrame).giveFile(to.ref, file);
+      const [chooser] = await Promise.all([
+        page.waitForFileChooser({ timeout: 2000 }).catch(() => undefined),
+        to.openChooser(),
+      ]);
+      if (!chooser)
+        throw new Failure(
+          'wrong_element',
+          'It was clicked, but opened no file chooser. Use the file input, or its button.',
+        );
+      return chooser.accept([file]);
+    });
+  }
+
+  async screenshot(box: Box, { scale, jpeg, beyondViewport }: Parameters<Driver['screenshot']>[1]) {
+    const tab = this.#tabs.current;
+    const format = jpeg ? ({ format: 'jpeg', quality: 75 } as const) : {};
+    const options = { ...format, clip: { ...box, scale }, captureBeyondViewport: beyondViewport };
+    const data = await tab.guard(
+      () => tab.page.screenshot({ ...options, type: format.format, encoding: 'base64' }),
+      4 * patienceMs,
+    );
+    return { data, mimeType: jpeg ? 'image/jpeg' : 'image/png' } as const;
+  }
+
+  async dialog() {
+    const { dialog } = this.#tabs.current;
+    return dialog && { type: dialog.type(), message: dialog.message() };
+  }
+
+  async answer(accept: boolean, text?: string): Promise<void> {
+    const tab = this.#tabs.current;
+    const { dialog } = tab;
+    tab.dialog = undefined;
+    await (accept ? dialog?.accept(text ?? dialog.defaultValue()) : dialog?.dismiss());
+  }
+
+  async tabs() {
+    const { all, current } = this.#tabs;
+    const titleOf = ({ cdp }: typeof current) =>
+      cdp.send('Target.getTargetInfo').then(
+        ({ targetInfo }) => targetInfo.title,
+        () => '',
+      );
+    return Promise.all(
+      all.map(async (tab) => ({ url: tab.page.url(), title: await titleOf(tab), current: tab === current })),
+    );
+  }
+
+  goToTab = (index: number) => this.#tabs.goTo(this.#tabs.all[index] ?? this.#tabs.current);
+  console = async () => this.#tabs.messages.splice(0);
+  downloads = async () => this.#takeDownloads();
+  cookies = () => this.#context.cookies();
+
+  async close(): Promise<void> {
+    this.#release();
+    await atMost(patienceMs, this.#context.close());
+  }
+
+  async #onTab(work: (tab: Tabs['current']) => Promise<unknown>): Promise<void> {
+    const tab = this.#tabs.current;
+    await tab.guard(() => work(tab));
+  }
+
+  async #watchDownloads(cdp: CDPSession): Promise<void> {
+    const frameIds = () =>
+      this.#tabs.all.flatMap(({ page }) => page.frames().map((frame) => Reflect.get(frame, '_id')));
+    const owns = (frameId: string) => this.#topFrames.has(frameId) || frameIds().includes(frameId);
+    const { folder } = this.#options;
+    this.#takeDownloads = await watchDownloads(cdp, {
+      browserContextId: this.id,
+      folder,
+      traffic: this.#traffic,
+      owns,
+    });
+  }
+
+  /** An origin's storage can be written only from a page of it, so each gets a blank one that never leaves Chromium. */
+  async #restore({ cookies, storage }: Logins): Promise<void> {
+    await this.#context.setCookie(...(cookies as CookieData[]));
+    const { page, cdp } = this.#tabs.current;
+    this.#isRestoring = true;
+    for (const [origin, items] of Object.entries(storage)) {
+      await page.goto(origin);
+      await page.evaluate(`for (const item of ${JSON.stringify(Object.entries(items))}) localStorage.setItem(...item)`);
+    }
+    this.#isRestoring = false;
+    if (Object.keys(storage).length > 0)
+      await page.goto('about:blank').then(() => cdp.send('Page.resetNavigationHistory'));
+  }
+}

@@ -1,0 +1,3 @@
+import { behavesLikeABrowser } from './behaviour.js';
+
+behavesLikeABrowser(() => ({ backend: 'puppeteer' }));
