@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { IncomingHttpHeaders } from 'node:http';
 import manifest from '../../package.json' with { type: 'json' };
 import type { CallScope } from '../../src/contract/capabilities.ts';
@@ -109,8 +110,9 @@ function nextUrl(location: string, from: URL): URL {
 function flatten(headers: IncomingHttpHeaders): Record<string, string> {
   const entries = Object.entries(headers).map(([name, value = '']) => {
     const text = [...new Set([value].flat())].join(name === 'set-cookie' ? '\n' : ', ');
-    // Header bytes are read as Latin-1, but servers send paths in UTF-8.
-    return [name, name === 'location' ? Buffer.from(text, 'latin1').toString() : text];
+    // Header bytes are read as Latin-1, but servers send paths and file names in UTF-8.
+    const bytes = Buffer.from(text, 'latin1');
+    return [name, isUtf8(bytes) ? bytes.toString() : text];
   });
   return Object.fromEntries(entries);
 }

@@ -151,5 +151,8 @@ export function openProxy(router: Router, transport: () => Promise<Transport>, w
 
 export type LocalProxy = ReturnType<typeof openProxy>;
 
-const endToEnd = (headers: IncomingHttpHeaders) =>
-  Object.fromEntries(Object.entries(headers).filter(([name]) => !hopByHop.test(name)));
+/** The length goes last: once Node has seen it, it garbles or refuses a `Content-Disposition` that is not ASCII. */
+function endToEnd({ 'content-length': length, ...headers }: IncomingHttpHeaders): IncomingHttpHeaders {
+  const kept = Object.entries(headers).filter(([name]) => !hopByHop.test(name));
+  return { ...Object.fromEntries(kept), ...(length && { 'content-length': length }) };
+}

@@ -21,10 +21,15 @@ export async function readBody(
 ): Promise<{ body: Buffer; cut: boolean }> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of decoded(raw, encoding)) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > limit) break;
+  try {
+    for await (const chunk of decoded(raw, encoding)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > limit) break;
+    }
+  } finally {
+    // A decoder that has stopped would hold the connection until the server next sent something.
+    raw.on('error', () => {}).destroy();
   }
   return { body: Buffer.concat(chunks, Math.min(size, limit)), cut: size > limit };
 }
@@ -33,7 +38,6 @@ function decoded(raw: Readable, encoding: string): AsyncIterable<Buffer> {
   // Servers put all sorts in this header, such as "none" or a charset, and browsers pass over what they do not know.
   const layers = encoding.split(',').flatMap((name) => decoders.get(name.trim().toLowerCase()) ?? []);
   if (layers.length > mostLayers || /zstd/i.test(encoding)) {
-    raw.on('error', () => {}).destroy();
     const message = `The reply is packed as "${encoding.slice(0, 40)}", which cannot be read. Try another source.`;
     throw new Failure('bad_reply', message);
   }

@@ -91,6 +91,9 @@ export function explain(error: unknown, { url, method, signal }: Outgoing): unkn
     const advice = 'If its issuer is trusted, the user can name it in NODE_EXTRA_CA_CERTS.';
     return new Failure('tls_failed', `${url.host} has no valid TLS connection: ${cause.trim()}. ${advice}`);
   }
+  // undici meets some statuses, such as a 101 that nobody asked for, with an assertion.
+  if (code === 'ERR_ASSERTION')
+    return new Failure('bad_reply', `${url.host} sent a reply that is not valid HTTP. Try another source.`);
   if (/^Z_|^ERR__ERROR|^HPE_/.test(code) || (error instanceof Error && error.name === 'HTTPParserError')) {
     return new Failure('bad_reply', `${url.host} sent a reply that cannot be read: ${cause}. Try another source.`);
   }

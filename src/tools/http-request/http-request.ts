@@ -41,7 +41,8 @@ async function bodyOf(reply: WebReply): Promise<string> {
   const { length } = reply.body;
   const text = await textOfBody(reply);
   if (text === undefined) return `[${reply.cut ? 'Over ' : ''}${length} bytes of binary data]`;
-  return reply.cut ? `${text}…\n[Cut after ${length} bytes: see [http_request] max_response_size]` : text;
+  const why = length < largestBody ? 'see [http_request] max_response_size' : 'no result holds more. Ask for a Range';
+  return reply.cut ? `${text}…\n[Cut after ${length} bytes: ${why}]` : text;
 }
 
 /** A server may repeat a credential in its reply. A short value would also match other text. */
