@@ -4,6 +4,7 @@ import { isatty } from 'node:tty';
 import { Failure, messageOf } from '../../contract/failure.ts';
 import type { CallOptions } from '../../runtime/api.ts';
 import { type Action, exitCodes } from '../invocation.ts';
+import { leaveParserUnoptimised } from '../plain-parser.ts';
 import { outcomeText } from '../print/outcome.ts';
 import { readInput } from '../read-input.ts';
 import { withRuntime } from '../with-runtime.ts';
@@ -11,6 +12,7 @@ import { withRuntime } from '../with-runtime.ts';
 export const call: Action = async ({ flags, operands, out }) => {
   const [tool = '', written = '{}'] = operands;
   const input = parseArguments(written === '-' ? await readInput() : written);
+  leaveParserUnoptimised();
 
   return withRuntime(flags, async (runtime, signal) => {
     const session = runtime.session({ id: flags.session ?? sessionOf(runtime.workspace), autonomy: flags.autonomy });
