@@ -53,6 +53,9 @@ const toolNotes = {
 | Errors | \`math_error\` for what has no real answer or is beyond ±1.8e308; \`invalid_input\` for a missing operand or an empty list. |`,
 };
 
+/** Within code, a backslash would show unless it is before a bar. */
+const escapeCell = (cell) => cell.replace(cell.startsWith('`') ? /\|/g : /[|*<]/g, '\\$&');
+
 /** Node 20 cannot import TypeScript. */
 async function importSources(...paths) {
   const contents = paths.map((path) => `export * from './src/${path}';`).join('\n');
@@ -76,7 +79,7 @@ export async function referencePages() {
       schema.default === undefined ? '' : `\`${JSON.stringify(schema.default)}\``,
       schema.description?.replace(/\.$/, '') ?? '',
     ]);
-    const line = (cells) => `| ${cells.map((cell) => cell.replace(/[|*<](?!$)/g, '\\$&')).join(' | ')} |`;
+    const line = (cells) => `| ${cells.map(escapeCell).join(' | ')} |`;
     return (
       rows.length > 0 &&
       [line([heading, 'Type', 'Default', 'Meaning']), '|---|---|---|---|', ...rows.map(line)].join('\n')
@@ -99,7 +102,7 @@ export async function referencePages() {
     sectionNotes[name],
   ];
   const page = (...blocks) => `${[notice, ...blocks].flat(Infinity).filter(Boolean).join('\n\n')}\n`;
-  const machines = await importSources('../machines/call.ts', '../machines/supervisor.ts');
+  const machines = await importSources('../machines/call.ts', '../machines/supervisor.ts', '../machines/worker.ts');
   return {
     'docs/architecture.md': redrawCharts(readFileSync(new URL('docs/architecture.md', root), 'utf8'), machines),
     'docs/tools.md': page(

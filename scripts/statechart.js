@@ -8,6 +8,8 @@ export function redrawCharts(page, machines) {
 
 const indent = (lines) => lines.map((line) => `  ${line}`);
 
+const labelOf = (eventType) => eventType.replace(/^xstate\.after\.(\w+).*/, 'after $1');
+
 function linesOf(parent) {
   const states = Object.values(parent.states);
   const compounds = states.filter(({ type }) => type === 'compound');
@@ -20,7 +22,7 @@ function linesOf(parent) {
     ...compounds.flatMap((state) => [`state ${state.key} {`, ...indent(linesOf(state)), '}']),
     ...arrows.map(
       ({ source, target, eventType, guard }) =>
-        `${source.key} --> ${target[0].key}: ${eventType}${guard ? ` [${guard}]` : ''}`,
+        `${source.key} --> ${target[0].key}: ${labelOf(eventType)}${guard ? ` [${guard}]` : ''}`,
     ),
   ];
 }

@@ -1,5 +1,5 @@
 import { stringify } from 'smol-toml';
-import { outline, type Setting, settingsOf } from '../runtime/config/outline.ts';
+import { outline, type Section } from '../runtime/config/outline.ts';
 
 const preamble = `# Toolwarden's config. Each setting is shown with its default: take away the "# " before it to change it.
 # Any text value may be an encrypted one from "toolwarden secret".`;
@@ -36,24 +36,17 @@ const offers: Record<string, string> = {
 /** Made from the schema, so that it names every setting. As written, it changes nothing. */
 export function starterConfig(): string {
   const sections = outline().filter(({ single }) => single);
-  return `${[preamble, ...sections.flatMap(({ name, settings }) => tables(name, settings)), examples].join('\n\n')}\n`;
+  return `${[preamble, ...sections.map(table), examples].join('\n\n')}\n`;
 }
 
-/** A section, and then those within it. */
-function tables(name: string, settings: Setting[]): string[] {
-  const inner = settings.filter(({ schema }) => schema.properties);
-  const lines = settings
-    .filter((setting) => !inner.includes(setting))
-    .flatMap(({ key, schema }) => [
-      ...(schema.description ? [`## ${schema.description.replace(/\.$/, '')}.`] : []),
-      // One that has no default needs a value before it is valid.
-      `${schema.default === undefined ? '##' : '#'} ${toml(key, schema.default ?? '')}`,
-      ...[offers[`${name}.${key}`] ?? []].flat(),
-    ]);
-  return [
-    [`[${name}]`, ...lines].join('\n'),
-    ...inner.flatMap(({ key, schema }) => tables(`${name}.${key}`, settingsOf(schema))),
-  ];
+function table({ name, header, settings }: Section): string {
+  const lines = settings.flatMap(({ key, schema }) => [
+    ...(schema.description ? [`## ${schema.description.replace(/\.$/, '')}.`] : []),
+    // One that has no default needs a value before it is valid.
+    `${schema.default === undefined ? '##' : '#'} ${toml(key, schema.default ?? '')}`,
+    ...[offers[`${name}.${key}`] ?? []].flat(),
+  ]);
+  return [header, ...lines].join('\n');
 }
 
 function toml(key: string, value: unknown): string {

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { outline, type Section } from './outline.ts';
-import { isTable, type KeyPath, nameOf, type Problem, valueAt } from './problem.ts';
+import { isTable, nameOf, type Problem, valueAt } from './problem.ts';
 import { didYouMean, oneOf } from './suggest.ts';
 
 const typeNames: Record<string, string> = {
@@ -18,7 +18,8 @@ export function explainIssues(issues: readonly z.core.$ZodIssue[], settings: unk
   const sections = outline();
   return issues.flatMap((issue): Problem[] => {
     const { path } = issue;
-    const section = sections.find(({ name }) => name === path[0]);
+    // The innermost one, since a section comes before those within it.
+    const section = sections.findLast(({ name }) => name.split('.').every((part, depth) => part === path[depth]));
     if (issue.code === 'unrecognized_keys') {
       return issue.keys.map((key) => ({
         path: [...path, key],
@@ -30,7 +31,10 @@ export function explainIssues(issues: readonly z.core.$ZodIssue[], settings: unk
 }
 
 function unknownKey(key: string, section: Section, sections: Section[]): string {
-  const keys = keysOf(section);
+  const inner = sections.flatMap(({ name }) =>
+    name.startsWith(`${section.name}.`) ? name.slice(section.name.length + 1) : [],
+  );
+  const keys = [...keysOf(section), ...inner];
   const hint = belongsUnder(key, sections) ?? didYouMean(key, keys);
   return `Unknown key "${key}" in ${section.header}. ${hint} The keys here are ${keys.join(', ')}.`;
 }
@@ -51,7 +55,6 @@ function belongsUnder(key: string, sections: Section[]): string | undefined {
 
 const keysOf = (section: Section) => section.settings.map(({ key }) => key);
 const dottedKeysOf = (section: Section) => keysOf(section).map((key) => `${section.name}.${key}`);
-const isSection = (path: KeyPath) => path.length === 1;
 
 function fault(issue: z.core.$ZodIssue, written: unknown, section?: Section): string {
   const must = written === undefined ? 'is missing. It must be' : 'must be';
@@ -59,7 +62,7 @@ function fault(issue: z.core.$ZodIssue, written: unknown, section?: Section): st
     case 'invalid_value':
       return `${must} ${oneOf(issue.values.map(String), written)}`;
     case 'invalid_type':
-      if (section && isSection(issue.path)) return `must be written as the section ${section.header}.`;
+      if (section?.name === nameOf(issue.path)) return `must be written as the section ${section.header}.`;
       return `${must} ${typeNames[issue.expected] ?? issue.expected}.`;
     case 'too_small':
     case 'too_big':

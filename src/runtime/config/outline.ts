@@ -8,11 +8,13 @@ export interface Setting {
 }
 
 export interface Section {
+  /** With dots, for a section within another: `web_fetch.firecrawl`. */
   name: string;
   /** As it is written in TOML: `[autonomy]`, `[[rules]]` or `[secrets.NAME]`. */
   header: string;
   /** Whether the section is one table, rather than a list or a map of them. */
   single: boolean;
+  /** Without the sections within it, which follow it in the outline. */
   settings: Setting[];
 }
 
@@ -21,15 +23,20 @@ type Schema = z.core.JSONSchema.JSONSchema;
 /** Every section and key that the config takes, for suggestions, the starter file and the reference. */
 export function outline(): Section[] {
   const { properties = {} } = z.toJSONSchema(configSchema, { io: 'input', unrepresentable: 'any' });
-  return Object.entries(properties as Record<string, Schema>).map(([name, schema]) => {
-    if (schema.items) return sectionOf(name, `[[${name}]]`, schema.items as Schema, false);
-    if (schema.properties) return sectionOf(name, `[${name}]`, schema, true);
-    return sectionOf(name, `[${name}.NAME]`, schema.additionalProperties as Schema, false);
+  return Object.entries(properties as Record<string, Schema>).flatMap(([name, schema]) => {
+    if (schema.items) return sectionsOf(name, `[[${name}]]`, schema.items as Schema, false);
+    if (schema.properties) return sectionsOf(name, `[${name}]`, schema, true);
+    return sectionsOf(name, `[${name}.NAME]`, schema.additionalProperties as Schema, false);
   });
 }
 
-function sectionOf(name: string, header: string, table: Schema, single: boolean): Section {
-  return { name, header, single, settings: settingsOf(table) };
+function sectionsOf(name: string, header: string, table: Schema, single: boolean): Section[] {
+  const all = settingsOf(table);
+  const inner = all.filter(({ schema }) => single && schema.properties);
+  return [
+    { name, header, single, settings: all.filter((setting) => !inner.includes(setting)) },
+    ...inner.flatMap(({ key, schema }) => sectionsOf(`${name}.${key}`, `[${name}.${key}]`, schema, true)),
+  ];
 }
 
 /** The properties of an object's JSON Schema. */

@@ -8,11 +8,12 @@ import { describeForecast } from './describe.ts';
 import { readForecast } from './forecast.ts';
 import type { Settings } from './index.ts';
 
+export const wttrUrl = 'https://wttr.in';
 const forms = 'a city in any script, an airport code, lat,lon, a postal code or @domain';
 
 export function weather({ api_url, timeout_secs }: Settings) {
   function urlFor(location: string): string {
-    const url = appendPath(api_url ?? 'https://wttr.in', encodeURIComponent(asPlace(location)));
+    const url = appendPath(api_url, encodeURIComponent(asPlace(location)));
     url.searchParams.set('format', 'j1');
     return url.href;
   }
@@ -37,7 +38,7 @@ export function weather({ api_url, timeout_secs }: Settings) {
         url: urlFor(location),
         method: 'GET',
         section: 'weather',
-        ...(api_url && { endpoint: true }),
+        ...(api_url !== wttrUrl && { endpoint: true }),
       },
     ],
     timeout: () => timeout_secs,

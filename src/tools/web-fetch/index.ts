@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { defineFamily } from '../../contract/family.ts';
 import { hostLists } from '../../contract/hosts.ts';
-import { enabled, secretsInUrl, timeoutSecs, webUrl } from '../../contract/web-settings.ts';
+import { enabled, secretsInUrl, timeoutSecs } from '../../contract/web-settings.ts';
+import { serviceUrl } from '../service-url.ts';
 import { webFetch } from './web-fetch.ts';
 
 const firecrawl = z.strictObject({
   enabled: z.boolean().default(false).describe('Ask Firecrawl for a public page that fails or has almost no text'),
   api_key_env: z.string().min(1).default('FIRECRAWL_API_KEY').describe('The environment variable that holds the key'),
-  api_url: webUrl.default('https://api.firecrawl.dev/v1').describe('The base, to which /scrape is appended'),
+  api_url: serviceUrl('https://api.firecrawl.dev/v1').describe('The base, to which /scrape is appended'),
   mode: z.enum(['scrape']).default('scrape').describe('"crawl" is reserved'),
 });
 

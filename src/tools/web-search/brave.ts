@@ -4,6 +4,7 @@ import { jsonOfBody } from '../reply-json.ts';
 import type { Settings } from './index.ts';
 import { blocked, broken, type Provider } from './provider.ts';
 
+export const braveUrl = 'https://api.search.brave.com/res/v1/web/search';
 const longestPauseSecs = 2;
 
 function readReply(reply: WebReply) {
@@ -20,8 +21,8 @@ function readReply(reply: WebReply) {
 export const brave = ({ brave_url, brave_api_key = '', max_results }: Settings): Provider => ({
   id: 'brave',
   name: 'Brave',
-  url: brave_url ?? 'https://api.search.brave.com/res/v1/web/search',
-  configured: brave_url !== undefined,
+  url: brave_url,
+  configured: brave_url !== braveUrl,
   async search(q, { get }) {
     const parameters = { q, count: String(max_results), text_decorations: 'false' };
     const ask = () => get(parameters, { accept: 'application/json', 'x-subscription-token': brave_api_key });

@@ -2,11 +2,13 @@ import { textOfBody } from '../reply-text.ts';
 import type { Settings } from './index.ts';
 import { asText, blocked, broken, type Provider } from './provider.ts';
 
+export const duckduckgoUrl = 'https://html.duckduckgo.com/html/';
+
 export const duckduckgo = ({ duckduckgo_url }: Settings): Provider => ({
   id: 'duckduckgo',
   name: 'DuckDuckGo',
-  url: duckduckgo_url ?? 'https://html.duckduckgo.com/html/',
-  configured: duckduckgo_url !== undefined,
+  url: duckduckgo_url,
+  configured: duckduckgo_url !== duckduckgoUrl,
   async search(query, { get, documents }) {
     const reply = await get({ q: asText(query) }, { accept: 'text/html' });
     const botCheck = () => blocked(`it shows a bot check (HTTP ${reply.status}), which can last an hour`);

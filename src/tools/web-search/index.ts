@@ -2,6 +2,9 @@ import * as z from 'zod';
 import { defineFamily } from '../../contract/family.ts';
 import { hostLists } from '../../contract/hosts.ts';
 import { enabled, secretsInUrl, timeoutSecs, unlessBlank, webUrl } from '../../contract/web-settings.ts';
+import { serviceUrl } from '../service-url.ts';
+import { braveUrl } from './brave.ts';
+import { duckduckgoUrl } from './duckduckgo.ts';
 import { webSearch } from './web-search.ts';
 
 const needs = { duckduckgo: undefined, brave: 'brave_api_key', searxng: 'searxng_instance_url' } as const;
@@ -13,8 +16,8 @@ const config = z
     fallback: z.boolean().default(true).describe('If it fails, ask the other configured ones, then DuckDuckGo'),
     brave_api_key: unlessBlank(z.string().trim()).describe('The key for Brave Search'),
     searxng_instance_url: unlessBlank(webUrl).describe('A SearXNG that has json in search.formats'),
-    duckduckgo_url: unlessBlank(webUrl).describe('Replaces https://html.duckduckgo.com/html/'),
-    brave_url: unlessBlank(webUrl).describe('Replaces https://api.search.brave.com/res/v1/web/search'),
+    duckduckgo_url: serviceUrl(duckduckgoUrl).describe('The whole URL that is asked for DuckDuckGo'),
+    brave_url: serviceUrl(braveUrl).describe('The whole URL that is asked for Brave'),
     max_results: z.int().min(1).max(10).default(5).describe('Results for each search'),
     timeout_secs: timeoutSecs(15),
     ...hostLists(['*']),
