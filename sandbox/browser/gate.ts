@@ -29,12 +29,11 @@ export async function openGate(network: Network, resourceDomains: readonly strin
     noteConnection: (connection) => latest().noteConnection(connection),
   };
 
-  function note(
-    target: Target,
-    { code = 'connection_failed', message }: { code?: string; message: string },
-    isNavigation = false,
-  ) {
-    if (isNavigation || troubles.size < mostTroubles) troubles.set(showTarget(target), { code, message, isNavigation });
+  function note(target: Target, { code = '', message }: { code?: string; message: string }, isNavigation = false) {
+    const cause = /^[a-z_]+$/.test(code)
+      ? { code, message }
+      : { code: 'connection_failed', message: `The connection to ${target.host} failed: ${message}. Try later.` };
+    if (isNavigation || troubles.size < mostTroubles) troubles.set(showTarget(target), { ...cause, isNavigation });
   }
 
   const proxy = await network.proxy();

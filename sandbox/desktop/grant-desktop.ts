@@ -1,5 +1,5 @@
 import type { CallScope } from '../../src/contract/capabilities.ts';
-import type { Desktop } from '../../src/contract/desktop.ts';
+import type { Delegate, Desktop } from '../../src/contract/desktop.ts';
 import { Failure } from '../../src/contract/failure.ts';
 import { targetOf } from '../../src/contract/hosts.ts';
 import type { Fence } from '../../src/policy/fence.ts';
@@ -27,6 +27,18 @@ export function grantDesktop(scope: CallScope, network: Network, fence: Fence): 
       const judging = network.router({ ...targetOf(url), secure: true }, clearanceFor(effect, network.policy), scope);
       await unlessAborted(scope.signal, judging);
       await runOpener(url, fence.roots);
+    },
+  };
+}
+
+export function grantDelegate(scope: CallScope, fence: Fence): Delegate | undefined {
+  const effect = scope.effects.find((effect) => effect.kind === 'desktop.delegate');
+  if (effect?.kind !== 'desktop.delegate') return undefined;
+  return {
+    async run(errand) {
+      const { runDelegate } = await import('./delegate.ts');
+      scope.signal.throwIfAborted();
+      return runDelegate(effect.program, errand, fence.roots, scope.signal);
     },
   };
 }

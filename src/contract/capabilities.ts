@@ -1,5 +1,5 @@
 import type { Browser } from './browser.ts';
-import type { Desktop } from './desktop.ts';
+import type { Delegate, Desktop } from './desktop.ts';
 import type { Documents } from './documents.ts';
 import type { Effect } from './effect.ts';
 import type { FileReader, FileWriter } from './files.ts';
@@ -30,6 +30,7 @@ export type Capabilities<Kind extends Effect['kind']> = Basics &
   Given<Kind, 'shell.processes', { processes: Processes }> &
   Given<Kind, 'net.request', { net: Net; documents: Documents }> &
   Given<Kind, 'desktop.open', { desktop: Desktop }> &
+  Given<Kind, 'desktop.delegate', { delegate: Delegate }> &
   Given<Kind, 'browser.read', { browser: Browser }> &
   Given<Kind, 'browser.act', { browser: Browser }> &
   Given<Kind, 'output.read', { outputs: Outputs }>;

@@ -6,3 +6,22 @@ export interface Desktop {
    */
   open(url: string): Promise<void>;
 }
+
+export interface Errand {
+  args: string[];
+  /** Beside the few variables that every program needs. */
+  env: Record<string, string>;
+  input: string;
+}
+
+export interface Delegated {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** Handed to a tool that declares `desktop.delegate`. */
+export interface Delegate {
+  /** Runs the declared program. Whatever it has started is killed when it ends, or the call is aborted. */
+  run(errand: Errand): Promise<Delegated>;
+}

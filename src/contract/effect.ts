@@ -58,6 +58,15 @@ export interface OpenEffect {
   section: string;
 }
 
+/** Handing a task to a program that drives the person's own browser, which nothing of ours can fence. */
+export interface DelegateEffect {
+  kind: 'desktop.delegate';
+  section: string;
+  program: string;
+  /** One that the task names. */
+  url?: string;
+}
+
 /** Using the session's browser. Opening and reading a page is a read; input to it is an act. */
 export interface BrowserEffect {
   kind: 'browser.read' | 'browser.act';
@@ -86,6 +95,7 @@ export type Effect =
   | OutputEffect
   | RequestEffect
   | OpenEffect
+  | DelegateEffect
   | BrowserEffect
   | CustomEffect;
 
@@ -99,6 +109,7 @@ export const effectKinds: { [Kind in Effect['kind']]: readonly (keyof (Effect & 
   'output.read': [],
   'net.request': ['url', 'method', 'section'],
   'desktop.open': ['url', 'section'],
+  'desktop.delegate': ['section', 'program'],
   'browser.read': ['section', 'action'],
   'browser.act': ['section', 'action'],
   custom: ['class', 'summary'],

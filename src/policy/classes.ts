@@ -26,6 +26,7 @@ export function classOf(effect: Effect): EffectClass {
     case 'files.write':
     case 'shell.run':
       return 'change';
+    case 'desktop.delegate':
     case 'shell.host':
       return 'sensitive';
     case 'custom':

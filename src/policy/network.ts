@@ -1,4 +1,4 @@
-import type { BrowserEffect, Effect, OpenEffect, RequestEffect } from '../contract/effect.ts';
+import type { Effect } from '../contract/effect.ts';
 import { isListed, readTarget, type Target, targetOf } from '../contract/hosts.ts';
 import type { Finding, NetworkPolicy } from '../contract/policy.ts';
 import { type Clearance, refuseHost } from './host-fence.ts';
@@ -16,7 +16,7 @@ export function sectionClearance(section: string, { lists }: NetworkPolicy): Cle
   return { section, lists: (Object.hasOwn(lists, section) && lists[section]) || noHosts };
 }
 
-export function clearanceFor(effect: RequestEffect | OpenEffect | BrowserEffect, policy: NetworkPolicy): Clearance {
+export function clearanceFor(effect: Extract<Effect, { section: string }>, policy: NetworkPolicy): Clearance {
   const clearance = sectionClearance(effect.section, policy);
   // The person's own browser is beyond the guard, and holds their logins to whatever is private.
   if (effect.kind === 'desktop.open') return { ...clearance, publicOnly: true };

@@ -1,5 +1,5 @@
 import { openBrowsers } from '../../sandbox/browser/open-browsers.ts';
-import { grantDesktop } from '../../sandbox/desktop/grant-desktop.ts';
+import { grantDelegate, grantDesktop } from '../../sandbox/desktop/grant-desktop.ts';
 import { openFiles } from '../../sandbox/files/open-files.ts';
 import { type NetworkOptions, openNetwork } from '../../sandbox/network/open-network.ts';
 import { openDocuments } from '../../sandbox/pages/open-documents.ts';
@@ -40,7 +40,10 @@ export function openMeans(
         ...(uses('files.') && { files: files.grant(scope) }),
         ...(uses('shell.') && shells.grant(scope)),
         ...(uses('net.') && { net: network.grant(scope), documents: documents.grant(scope) }),
-        ...(uses('desktop.') && { desktop: grantDesktop(scope, network, fence) }),
+        ...(uses('desktop.') && {
+          desktop: grantDesktop(scope, network, fence),
+          delegate: grantDelegate(scope, fence),
+        }),
         ...(uses('browser.') && { browser: browsers.grant(scope) }),
         ...(uses('output.') && { outputs: outputsOf(journal, scope) }),
       };

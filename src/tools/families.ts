@@ -1,5 +1,6 @@
 import type { Environment, Family } from '../contract/family.ts';
 import { browserFamily } from './browser/index.ts';
+import { browserDelegateFamily } from './browser-delegate/index.ts';
 import { calculatorFamily } from './calculator/index.ts';
 import { filesFamily } from './files/index.ts';
 import { httpRequestFamily } from './http-request/index.ts';
@@ -19,6 +20,7 @@ export const families = [
   webSearchFamily,
   weatherFamily,
   browserFamily,
+  browserDelegateFamily,
 ] as const;
 
 /** Each family as a config sets it up. A section that the config lacks takes its defaults. */

@@ -1,3 +1,7 @@
 import { behavesLikeABrowser } from './behaviour.js';
+import { isFenced } from './fence.js';
 
-behavesLikeABrowser(() => ({ backend: 'puppeteer' }));
+const backend = () => ({ backend: 'puppeteer' });
+
+behavesLikeABrowser(backend);
+isFenced(backend);

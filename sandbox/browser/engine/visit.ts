@@ -112,7 +112,12 @@ export class Visit {
       const isQuiet = await driver.settle(frame, () => input().catch(unlessInterrupted), signal);
       if (!isQuiet) news.push(`Some requests are still under way after ${patienceMs / 1000} s.`);
     }
-    return { driver, finder, signal, folder: this.#folder, settle, load: (going) => settle(driver.top(), going) };
+    // An `open` may put a new tab in the place of one that has crashed.
+    const anyTop: PageFrame = {
+      call: (...args) => driver.top().call(...args),
+      children: () => driver.top().children(),
+    };
+    return { driver, finder, signal, folder: this.#folder, settle, load: (going) => settle(anyTop, going) };
   }
 }
 

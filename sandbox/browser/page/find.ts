@@ -40,17 +40,25 @@ function best(elements: Element[], textOf: (element: Element) => string, wanted:
   return exact.some(canBeSeen) ? exact : holding;
 }
 
+/** Without the source of scripts. */
+const shownText = (element: Element) =>
+  element instanceof HTMLElement && element.querySelector('script, style')
+    ? element.innerText
+    : (element.textContent ?? '');
+
 function byText(wanted: string): Element[] {
   const part = plain(wanted);
-  const textOf = (element: Element) => (element.matches('input') ? nameOf(element) : (element.textContent ?? ''));
+  const textOf = (element: Element) => (element.matches('input') ? nameOf(element) : shownText(element));
   const shadows = selectAll('*').flatMap(({ shadowRoot }) => shadowRoot ?? []);
 
   // Only the branches that hold the text are entered, and the innermost elements count.
   const innermost: Element[] = selectAll('input:is([type=submit], [type=button], [type=reset])');
   const pending: (Element | ShadowRoot)[] = [document.body, ...shadows];
   for (const node of pending) {
-    const holding = [...(node?.children ?? [])].filter((child) => plain(child.textContent ?? '').includes(part));
-    for (const child of holding) if (!child.matches('script, style, noscript, textarea')) pending.push(child);
+    const holding = [...(node?.children ?? [])].filter(
+      (child) => !child.matches('script, style, noscript, textarea') && plain(child.textContent ?? '').includes(part),
+    );
+    for (const child of holding) pending.push(child);
     if (node && holding.length === 0) innermost.push(node instanceof ShadowRoot ? node.host : node);
   }
   const found = best(innermost, (element) => (element.shadowRoot?.textContent ?? '') + textOf(element), wanted);

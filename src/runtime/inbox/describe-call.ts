@@ -52,6 +52,10 @@ function actsOf(effects: readonly Effect[], workspace: string): string[] {
         const frame = effect.url && effect.url !== effect.page ? `, in a frame from ${asSent(effect.url)}` : '';
         return `On ${asSent(effect.page ?? 'the page')}${frame}: ${effect.action} ${effect.element ?? ''}${sending(effect)}`;
       }
+      case 'desktop.delegate':
+        return effect.url
+          ? []
+          : `Let ${effect.program} drive your own signed-in Chrome. Toolwarden cannot limit where it goes or what it does`;
       case 'custom':
         return effect.summary;
       default:
