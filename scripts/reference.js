@@ -107,7 +107,10 @@ export async function referencePages() {
     'docs/architecture.md': redrawCharts(readFileSync(new URL('docs/architecture.md', root), 'utf8'), machines),
     'docs/tools.md': page(
       aboutTools,
-      setUpFamilies().map(({ section, tools }) => [`## Turned on by \`[${section}] enabled\``, tools.map(toolBlocks)]),
+      setUpFamilies().map(({ section, tools }) => [
+        `## Turned on by \`[${section}] enabled\``,
+        tools().map(toolBlocks),
+      ]),
       ['## Always on', toolBlocks(readOutput)],
     ),
     'docs/config.md': page(aboutConfig, outline().map(sectionBlocks)),

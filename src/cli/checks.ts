@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { findBrowsers } from '../../sandbox/browser/programs.ts';
 import { findTextBrowser } from '../../sandbox/pages/text-browsers.ts';
 import { openShells } from '../../sandbox/process/open-shells.ts';
 import { messageOf } from '../contract/failure.ts';
@@ -57,6 +58,7 @@ export async function runChecks(flags: Flags): Promise<Check[]> {
   await check('sandbox', () => checkSandbox(config, home, workspace));
   const { enabled, preferred_browser } = config.text_browser;
   if (enabled) await check('text browser', () => ok(findTextBrowser([workspace], preferred_browser || undefined).file));
+  if (config.browser.enabled) await check('browser', () => checkBrowser(config.browser, workspace));
   return checks;
 }
 
@@ -76,6 +78,15 @@ function checkJournal(flags: Flags): Promise<Finding> {
     if (await operator.halted()) return warning('Halted: every call is denied until "toolwarden resume".');
     return ok(`Intact, ${counted(events, 'event')}`);
   });
+}
+
+function checkBrowser(settings: Config['browser'], workspace: string): Finding {
+  const { usual, launchSettings } = findBrowsers(settings, [workspace]);
+  // With nothing else found, `auto` falls to a WebDriver endpoint that is unlikely to be there.
+  const backend = settings.backend === 'auto' && usual === 'native' ? 'puppeteer' : usual;
+  const found = `${backend}: ${launchSettings(backend, '').program}`;
+  const hasHosts = settings.allowed_domains.length + settings.allowed_private_hosts.length > 0;
+  return hasHosts ? ok(found) : warning(`${found}\nIt may go nowhere yet. List hosts in [browser] allowed_domains.`);
 }
 
 function checkHome(home: string): Finding {

@@ -16,7 +16,7 @@ export interface Toolbox {
 }
 
 export function createToolbox(setUps: readonly FamilySetUp[], hostTools: readonly Tool[]): Toolbox {
-  const builtIn = setUps.flatMap(({ settings, tools }) => (settings.enabled ? tools : []));
+  const builtIn = setUps.flatMap(({ settings, tools }) => (settings.enabled ? tools() : []));
   const tools = new Map<string, Tool>();
   for (const tool of [...builtIn, readOutput, ...hostTools.map(defineTool)]) {
     if (tools.has(tool.name)) throw new Failure('invalid_tool', `Two tools are named ${tool.name}. Rename yours.`);
@@ -29,7 +29,7 @@ export function createToolbox(setUps: readonly FamilySetUp[], hostTools: readonl
     get(name) {
       const tool = tools.get(name);
       if (tool) return tool;
-      const family = setUps.find((family) => family.tools.some((tool) => tool.name === name));
+      const family = setUps.find((family) => family.tools().some((tool) => tool.name === name));
       if (!family)
         throw new Failure('unknown_tool', `No tool is named "${name}". ${didYouMean(name, [...tools.keys()])}`);
       const advice = `The user can turn it on with \`enabled = true\` under [${family.section}] in the config.`;

@@ -28,7 +28,8 @@ export function setUpFamilies(config: Record<string, unknown> = {}, env: Environ
   return (families as readonly unknown[] as readonly Family[]).map((family) => {
     const settings = (config[family.section] as { enabled: boolean } | undefined) ?? family.config.parse({});
     const secrets = family.secrets?.(settings, env).flatMap((secret) => secret || []) ?? [];
-    return { section: family.section, settings, secrets, tools: family.tools(settings, env) };
+    // Schemas take time to build, so a family that is off makes its tools only if it is asked.
+    return { section: family.section, settings, secrets, tools: () => family.tools(settings, env) };
   });
 }
 

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openCli } from '../support/cli.js';
 import { browserOf, failed, openBrowser, refOf } from './open-browser.js';
 import { chromiumsOf } from './processes.js';
 
@@ -73,4 +74,17 @@ test('a Chromium that is missing or does not start says so', async () => {
     const { act } = await openBrowser('', { settings: { native_chrome_path } });
     expect(await act('open', { url: 'http://shop.test/' })).toMatchObject(failed('browser_unavailable'));
   }
+});
+
+test('doctor names the browser that it finds, or what is missing', async () => {
+  const check = async (settings) => {
+    const { value } = await openCli({ config: `[browser]\nenabled = true\n${settings}` }).json('doctor');
+    return (value.checks ?? value).find(({ name }) => name === 'browser');
+  };
+  expect(await check('allowed_domains = ["*"]')).toMatchObject({
+    status: 'ok',
+    detail: expect.stringMatching(/^puppeteer: \//),
+  });
+  expect(await check('')).toMatchObject({ status: 'warning', detail: expect.stringContaining('allowed_domains') });
+  expect(await check('native_chrome_path = "/nowhere"')).toMatchObject({ status: 'problem' });
 });

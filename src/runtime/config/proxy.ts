@@ -12,7 +12,7 @@ const exemption = z
   .refine((entry) => isRange(entry) || readPattern(entry), 'Give a name, an address or a range such as "10.0.0.0/8"');
 
 const isService = (key: string) =>
-  key === 'tool.*' || setUpFamilies().some(({ tools }) => tools.some(({ name }) => key === `tool.${name}`));
+  key === 'tool.*' || setUpFamilies().some(({ tools }) => tools().some(({ name }) => key === `tool.${name}`));
 
 /** The environment's form, one text with commas, is taken too. */
 const commaList = (entry: z.ZodString) =>

@@ -37,13 +37,13 @@ function whyIdle({ tool, path, host, command, decision }: Rule): string | undefi
   if (!tool || /[*?{[(]/.test(tool)) return undefined;
 
   const families = setUpFamilies();
-  const family = families.find(({ tools }) => tools.some(({ name }) => name === tool));
+  const family = families.find(({ tools }) => tools().some(({ name }) => name === tool));
   if (family && command && family.section !== 'shell') return `${tool} has no command to match`;
   if (family) return host && !('allowed_domains' in family.settings) ? `${tool} has no host to match` : undefined;
 
   // Any other name may be that of a host's own tool, so only a slip of the pen is refused.
   const slip = tool.startsWith('workspace') ? 2 : 0;
-  const names = families.flatMap(({ tools }) => tools.map(({ name }) => name));
+  const names = families.flatMap(({ tools }) => tools().map(({ name }) => name));
   const meant = names.find((name) => distance(name.toLowerCase(), tool.toLowerCase()) <= slip);
   return meant && `There is no such tool. Did you mean "${meant}"?`;
 }

@@ -3,12 +3,15 @@ import { boundaryNear } from '../../contract/characters.ts';
 import { Failure } from '../../contract/failure.ts';
 import { defineTool } from '../../contract/tool.ts';
 import { webUrl } from '../../contract/web-settings.ts';
-import { browser } from './browser.ts';
+import type { browser as makeBrowser } from './browser.ts';
 import type { Input } from './input.ts';
 
 /* LibrAgent's names for the same session. */
 
+type BrowserTool = ReturnType<typeof makeBrowser>;
+
 function alias<const Name extends string, Schema extends z.ZodType>(
+  browser: BrowserTool,
   name: Name,
   description: string,
   input: Schema,
@@ -29,39 +32,48 @@ function alias<const Name extends string, Schema extends z.ZodType>(
 
 const pageLength = 30_000;
 
-const getPageContent = defineTool({
-  name: 'browser__getPageContent',
-  description: 'Read the open page as Markdown, followed by the elements that can be acted on.',
-  input: z.strictObject({ page: z.int().min(1).default(1).describe('Long content comes in pages') }),
-  unlisted: true,
-  effects: () => [{ kind: 'browser.read', section: 'browser', action: 'markdown' }],
-  async run({ page }, { browser }) {
-    const { url, title, text } = await browser.perform({ action: 'markdown' });
-    const elements = await browser.perform({ action: 'snapshot', interactiveOnly: true });
-    const whole = `${text}\n\n## Elements\n${elements.text}`;
-    const pages = Math.ceil(whole.length / pageLength);
-    if (page > pages) throw new Failure('invalid_input', `Give a page from 1 to ${pages}.`);
-    const part = whole.slice(boundaryNear(whole, (page - 1) * pageLength), boundaryNear(whole, page * pageLength));
-    return {
-      text: `Page: ${title}\nURL: ${url}\nPart ${page} of ${pages}\n\n${part}`,
-      data: { url, title, page, pages },
-    };
-  },
-});
+const getPageContent = () =>
+  defineTool({
+    name: 'browser__getPageContent',
+    description: 'Read the open page as Markdown, followed by the elements that can be acted on.',
+    input: z.strictObject({ page: z.int().min(1).default(1).describe('Long content comes in pages') }),
+    unlisted: true,
+    effects: () => [{ kind: 'browser.read', section: 'browser', action: 'markdown' }],
+    async run({ page }, { browser }) {
+      const { url, title, text } = await browser.perform({ action: 'markdown' });
+      const elements = await browser.perform({ action: 'snapshot', interactiveOnly: true });
+      const whole = `${text}\n\n## Elements\n${elements.text}`;
+      const pages = Math.ceil(whole.length / pageLength);
+      if (page > pages) throw new Failure('invalid_input', `Give a page from 1 to ${pages}.`);
+      const part = whole.slice(boundaryNear(whole, (page - 1) * pageLength), boundaryNear(whole, page * pageLength));
+      return {
+        text: `Page: ${title}\nURL: ${url}\nPart ${page} of ${pages}\n\n${part}`,
+        data: { url, title, page, pages },
+      };
+    },
+  });
 
-export const aliases = [
-  alias('browser__navigateToUrl', 'Open a URL in the browser.', z.strictObject({ url: webUrl }), ({ url }) => ({
-    action: 'open',
-    url,
-  })),
-  getPageContent,
+export const aliases = (browser: BrowserTool) => [
   alias(
+    browser,
+    'browser__navigateToUrl',
+    'Open a URL in the browser.',
+    z.strictObject({ url: webUrl }),
+    ({ url }) => ({
+      action: 'open',
+      url,
+    }),
+  ),
+  getPageContent(),
+  alias(
+    browser,
     'browser__clickElement',
     'Click an element: a ref such as @e3, CSS, or text=…',
     z.strictObject({ selector: z.string().trim().min(1) }),
     ({ selector }) => ({ action: 'click', selector }),
   ),
   alias(
+    browser,
     'browser__takeScreenshot',
     'Take a screenshot of the open page.',
     z.strictObject({ fullPage: z.boolean().optional() }),

@@ -12,29 +12,30 @@ upload {selector, path}. find {by, value, find_action, fill_value}. wait {select
 screenshot {full_page, selector, path}. dialog {value: accept or dismiss, text}. tabs {value: the tab to go to}.
 Actions wait for their element and for the requests that they start. {{secret:NAME}} in a fill enters a configured secret.`;
 
-export const browser = defineTool({
-  name: 'browser',
-  description,
-  input,
-  effects: (given) => effectsOf(given),
-  // Until the field is known, whatever is typed may be a password.
-  secrets: (given) => [...secretsInUrl(given.url), ...typedIn(commandOf(given))],
-  async survey(given, { browser }) {
-    const command = commandOf(given);
-    if (!isAct(command)) return undefined;
-    const subject = await browser.inspect(command, backendOf(given));
-    return { effects: effectsOf(given, subject), secrets: subject.password ? typedIn(command) : [] };
-  },
-  timeout: ({ action, ms = 0, text = '' }) => (action === 'open' ? 45 : 30) + ms / 1000 + text.length / 50,
-  async run(given, { browser, files }) {
-    const { path = '' } = given;
-    const command = commandOf(given);
-    if (command.action === 'upload') command.bytes = await files.read(path);
-    const report = await browser.perform(command, backendOf(given));
-    if (report.whole) await files.write(path, report.whole, { mode: 'create' });
-    return resultOf(command, report.whole ? { ...report, text: `${report.text} Saved as ${path}.` } : report);
-  },
-});
+export const browser = () =>
+  defineTool({
+    name: 'browser',
+    description,
+    input: input(),
+    effects: (given) => effectsOf(given),
+    // Until the field is known, whatever is typed may be a password.
+    secrets: (given) => [...secretsInUrl(given.url), ...typedIn(commandOf(given))],
+    async survey(given, { browser }) {
+      const command = commandOf(given);
+      if (!isAct(command)) return undefined;
+      const subject = await browser.inspect(command, backendOf(given));
+      return { effects: effectsOf(given, subject), secrets: subject.password ? typedIn(command) : [] };
+    },
+    timeout: ({ action, ms = 0, text = '' }) => (action === 'open' ? 45 : 30) + ms / 1000 + text.length / 50,
+    async run(given, { browser, files }) {
+      const { path = '' } = given;
+      const command = commandOf(given);
+      if (command.action === 'upload') command.bytes = await files.read(path);
+      const report = await browser.perform(command, backendOf(given));
+      if (report.whole) await files.write(path, report.whole, { mode: 'create' });
+      return resultOf(command, report.whole ? { ...report, text: `${report.text} Saved as ${path}.` } : report);
+    },
+  });
 
 export const backendOf = ({ backend }: Input) => (backend === 'auto' ? undefined : backend);
 

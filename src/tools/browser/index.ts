@@ -32,5 +32,8 @@ export const browserFamily = defineFamily({
       .default(600)
       .describe('An unused browser is closed after this, and comes back when needed'),
   }),
-  tools: () => [browser, browserOpen, ...aliases],
+  tools() {
+    const main = browser();
+    return [main, browserOpen(), ...aliases(main)];
+  },
 });

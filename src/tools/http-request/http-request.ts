@@ -13,7 +13,7 @@ export const httpRequest = (settings: Settings) =>
   defineTool({
     name: 'http_request',
     description: 'Send an HTTP request, and get the status, headers and body. Redirects are not followed.',
-    input,
+    input: input(),
     effects({ url, method, headers, body }) {
       const secrets = secretsNamedIn(body, ...Object.values(headers));
       return [{ kind: 'net.request', url, method, section: 'http_request', ...(secrets.length > 0 && { secrets }) }];
