@@ -100,3 +100,6 @@ export interface LaunchSettings {
 
 export const viewport = { width: 1280, height: 720 };
 export const largestDownload = 256 * 2 ** 20;
+export const mostTabs = 20;
+/** A page can start downloads without end. */
+export const mostDownloads = 20;

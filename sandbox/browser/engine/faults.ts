@@ -16,5 +16,11 @@ export const browserGone = () => new Failure('browser_gone', 'The browser has en
 export const navigated = () =>
   new Failure('page_changed', 'The page changed meanwhile. Take a snapshot, and go on from there.');
 
+export const loadFailed = (cause: string) =>
+  new Failure('connection_failed', `The page could not be loaded (${cause}). Check the URL, or try later.`);
+
+export const noChooser = () =>
+  new Failure('wrong_element', 'It was clicked, but opened no file chooser. Use the file input, or its button.');
+
 export const unsupported = (what: string, backend: string) =>
   new Failure('unsupported', `The ${backend} back end cannot ${what}. Use the puppeteer back end for that.`);

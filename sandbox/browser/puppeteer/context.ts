@@ -1,5 +1,5 @@
 import type { Browser, BrowserContext, CDPSession, CookieData, KeyInput } from 'puppeteer-core';
-import { codeOf, Failure, messageOf } from '../../../src/contract/failure.ts';
+import { messageOf } from '../../../src/contract/failure.ts';
 import { atMost, unlessAborted } from '../../waiting.ts';
 import type { Box, Point } from '../agent-api.ts';
 import {
@@ -10,10 +10,12 @@ import {
   type PageFrame,
   patienceMs,
 } from '../engine/driver.ts';
+import { loadFailed, noChooser } from '../engine/faults.ts';
+import { settle } from '../engine/settle.ts';
+import { Traffic } from '../engine/traffic.ts';
 import { watchDownloads } from './downloads.ts';
 import { PuppeteerFrame } from './frame.ts';
 import { Tabs } from './tabs.ts';
-import { Traffic } from './traffic.ts';
 
 /** One session's cookies, tabs and way out. */
 export class Context implements Driver {
@@ -79,9 +81,7 @@ export class Context implements Driver {
       if (signal.aborted) tab.cdp.send('Page.stopLoading').catch(() => {});
       const cause = /net::(\w+)/.exec(messageOf(error))?.[1];
       if (cause === 'ERR_ABORTED') return { stayed: true };
-      throw cause
-        ? new Failure('connection_failed', `The page could not be loaded (${cause}). Check the URL, or try later.`)
-        : error;
+      throw cause ? loadFailed(cause) : error;
     } finally {
       tab.isLeaving = false;
     }
@@ -96,33 +96,8 @@ export class Context implements Driver {
     return true;
   }
 
-  async settle(frame: PageFrame, input: () => Promise<unknown>, signal: AbortSignal): Promise<boolean> {
-    const traffic = this.#traffic;
-    // What a reply leads the page to ask for next is waited for too.
-    const drain = async () => {
-      for (let at = frame; !isOver; at = this.top()) {
-        const downloads = await at
-          .call('pause')
-          .catch((error) => (codeOf(error) === 'page_changed' ? false : Promise.reject(error)));
-        if (downloads) traffic.expect('download');
-        if (!traffic.stirred) break;
-        await this.#tabs.current.guard(() => traffic.quiet(), Infinity);
-      }
-      return true;
-    };
-    let isOver = false;
-    traffic.watch(true);
-    try {
-      await input();
-      return (await unlessAborted(signal, atMost(patienceMs + 100, drain()))) ?? false;
-    } catch (error) {
-      if (codeOf(error) !== 'dialog_open') throw error;
-      return true;
-    } finally {
-      isOver = true;
-      traffic.watch(false);
-    }
-  }
+  settle: Driver['settle'] = (frame, input, signal) =>
+    settle({ traffic: this.#traffic, top: () => this.top(), tab: () => this.#tabs.current }, frame, input, signal);
 
   move = ({ x, y }: Point) =>
     this.#onTab(({ cdp }) => cdp.send('Input.dispatchMouseEvent', { type: 'mouseMoved', x, y }));
@@ -153,11 +128,7 @@ export class Context implements Driver {
         page.waitForFileChooser({ timeout: 2000 }).catch(() => undefined),
         to.openChooser(),
       ]);
-      if (!chooser)
-        throw new Failure(
-          'wrong_element',
-          'It was clicked, but opened no file chooser. Use the file input, or its button.',
-        );
+      if (!chooser) throw noChooser();
       return chooser.accept([file]);
     });
   }
@@ -198,7 +169,7 @@ export class Context implements Driver {
   }
 
   goToTab = (index: number) => this.#tabs.goTo(this.#tabs.all[index] ?? this.#tabs.current);
-  console = async () => this.#tabs.messages.splice(0);
+  console = async () => this.#tabs.messages.take();
   downloads = async () => this.#takeDownloads();
   cookies = () => this.#context.cookies();
 

@@ -1,10 +1,7 @@
 import { join } from 'node:path';
 import type { CDPSession } from 'puppeteer-core';
-import { type Download, largestDownload } from '../engine/driver.ts';
-import type { Traffic } from './traffic.ts';
-
-/** A page can start downloads without end. */
-const mostWaiting = 20;
+import { type Download, largestDownload, mostDownloads } from '../engine/driver.ts';
+import type { Traffic } from '../engine/traffic.ts';
 
 interface Setting {
   browserContextId: string | undefined;
@@ -22,7 +19,7 @@ export async function watchDownloads(cdp: CDPSession, { browserContextId, folder
 
   cdp.on('Browser.downloadWillBegin', ({ guid, frameId, suggestedFilename }) => {
     if (!owns(frameId)) return;
-    if (running.size + finished.length >= mostWaiting) return void cancel(guid);
+    if (running.size + finished.length >= mostDownloads) return void cancel(guid);
     running.set(guid, suggestedFilename);
     traffic.hold(guid);
     traffic.arrive('download');

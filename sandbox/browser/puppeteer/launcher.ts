@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import { type Browser, launch, type Protocol } from 'puppeteer-core';
 import { Failure, messageOf } from '../../../src/contract/failure.ts';
 import { atMost } from '../../waiting.ts';
 import { fencedFlags } from '../chromium-flags.ts';
+import { openDeadEnd } from '../dead-end.ts';
 import { readAgentScript } from '../engine/agent-script.ts';
 import { type Launcher, type LaunchSettings, viewport } from '../engine/driver.ts';
 import { Context } from './context.ts';
@@ -15,9 +15,7 @@ export function puppeteerLauncher(settings: LaunchSettings): Launcher {
   let starting: Promise<Browser> | undefined;
 
   async function start(): Promise<Browser> {
-    // What Chromium asks for on its own account belongs to no context, and ends here.
-    const nowhere = createServer((socket) => socket.destroy()).unref();
-    await once(nowhere.listen(0, '127.0.0.1'), 'listening');
+    const nowhere = await openDeadEnd();
     const ended = () => {
       starting = undefined;
       nowhere.close();
@@ -28,7 +26,7 @@ export function puppeteerLauncher(settings: LaunchSettings): Launcher {
         headless: settings.headless,
         userDataDir: settings.folder,
         env: settings.env,
-        args: [...fencedFlags((nowhere.address() as AddressInfo).port), '--no-startup-window'],
+        args: [...fencedFlags(nowhere.port), '--no-startup-window'],
         defaultViewport: viewport,
         // Chromium exits when its pipe closes, however we end. Nor can another process connect to it.
         pipe: true,

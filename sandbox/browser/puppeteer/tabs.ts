@@ -1,17 +1,17 @@
 import type { BrowserContext, ConsoleMessage, Page } from 'puppeteer-core';
 import { messageOf } from '../../../src/contract/failure.ts';
 import { atMost } from '../../waiting.ts';
+import { ConsoleLog } from '../engine/console-log.ts';
+import { mostTabs } from '../engine/driver.ts';
 import { browserGone } from '../engine/faults.ts';
+import type { Traffic } from '../engine/traffic.ts';
 import { Tab } from './tab.ts';
-import type { Traffic } from './traffic.ts';
-
-const mostTabs = 20;
-const mostMessages = 200;
+import { follow } from './traffic.ts';
 
 /** A context's tabs, whether we or its pages opened them. */
 export class Tabs {
   readonly all: Tab[] = [];
-  readonly messages: string[] = [];
+  readonly messages = new ConsoleLog();
   #current?: Tab;
   readonly #context: BrowserContext;
   readonly #traffic: Traffic;
@@ -62,9 +62,9 @@ export class Tabs {
   async #attach(page: Page): Promise<Tab> {
     const tab = new Tab(page, await page.createCDPSession());
     if (this.all.length >= mostTabs) return page.close().then(() => tab);
-    this.#traffic.follow(page, tab.cdp);
+    follow(this.#traffic, page, tab.cdp);
     page.on('console', (message) => this.#log(message));
-    page.on('pageerror', (error) => this.#keep(`uncaught: ${messageOf(error)}`));
+    page.on('pageerror', (error) => this.messages.keep(`uncaught: ${messageOf(error)}`));
     page.once('close', () => this.#forget(tab));
     this.all.push(tab);
     this.#current = tab;
@@ -84,11 +84,7 @@ export class Tabs {
   }
 
   #log(message: ConsoleMessage): void {
-    this.#keep(`${message.type()}: ${message.text()}`);
+    this.messages.keep(`${message.type()}: ${message.text()}`);
     for (const handle of message.args()) handle.dispose().catch(() => {});
-  }
-
-  #keep(line: string): void {
-    if (this.messages.push(line.slice(0, 1000)) > mostMessages) this.messages.shift();
   }
 }
