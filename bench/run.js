@@ -19,6 +19,7 @@ const suites = [
   'shell',
   'pages',
   'request',
+  'browser',
   'tokens',
 ];
 const usage = `Usage: npm run bench -- [--calls N] [--waiting N] [${suites.join('] [')}]`;
