@@ -45,7 +45,8 @@ export function findBrowsers(settings: BrowserSettings, writable: readonly strin
     ? first([named], runnable)
     : (first(chromiumNames, programs.find) ?? first(usualPlaces, runnable));
   const agentBrowser = first(['agent-browser'], programs.find);
-  const automatic: Backend = chromium || named ? 'puppeteer' : agentBrowser ? 'agent_browser' : 'native';
+  // agent_browser needs a Chromium too, so only an endpoint can do without.
+  const automatic: Backend = chromium || named ? 'puppeteer' : 'native';
 
   return {
     usual: settings.backend === 'auto' ? automatic : settings.backend,
@@ -54,6 +55,9 @@ export function findBrowsers(settings: BrowserSettings, writable: readonly strin
         backend
       ];
       if (!program) throw new Failure('browser_unavailable', adviceFor(backend, named));
+      if (backend === 'agent_browser' && !chromium)
+        throw new Failure('browser_unavailable', adviceFor('puppeteer', named));
+      if (backend === 'native' && settings.resource_domains.length > 0) throw resourcesNavigable();
       const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => passedOn.test(name)));
       return {
         program,
@@ -65,6 +69,12 @@ export function findBrowsers(settings: BrowserSettings, writable: readonly strin
     },
   };
 }
+
+const resourcesNavigable = () =>
+  new Failure(
+    'unsupported',
+    'The native back end cannot keep a new tab away from [browser] resource_domains. Use the puppeteer back end, or ask the user to empty that list.',
+  );
 
 function adviceFor(backend: Backend, named: string | undefined): string {
   if (backend === 'agent_browser')

@@ -64,6 +64,10 @@ export class Context implements Driver {
     return 'stop';
   }
 
+  get tab() {
+    return this.#tabs.current;
+  }
+
   top(): PageFrame {
     const tab = this.#tabs.current;
     return new PuppeteerFrame(tab, tab.page.mainFrame(), this.#script);

@@ -9,7 +9,7 @@ import { type Launcher, type LaunchSettings, viewport } from '../engine/driver.t
 import { Context } from './context.ts';
 
 /** One Chromium, with a context for each session. It is started again if it has died. */
-export function puppeteerLauncher(settings: LaunchSettings): Launcher {
+export function puppeteerLauncher(settings: LaunchSettings, moreFlags: string[] = []) {
   const contexts = new Set<Context>();
   const script = readAgentScript();
   let starting: Promise<Browser> | undefined;
@@ -26,7 +26,7 @@ export function puppeteerLauncher(settings: LaunchSettings): Launcher {
         headless: settings.headless,
         userDataDir: settings.folder,
         env: settings.env,
-        args: [...fencedFlags(nowhere.port), '--no-startup-window'],
+        args: [...fencedFlags(nowhere.port), '--no-startup-window', ...moreFlags],
         defaultViewport: viewport,
         // Chromium exits when its pipe closes, however we end. Nor can another process connect to it.
         pipe: true,
@@ -56,7 +56,7 @@ export function puppeteerLauncher(settings: LaunchSettings): Launcher {
       process.kill(-Number(browser.process()?.pid), 'SIGKILL');
       await atMost(2000, exited);
     },
-  };
+  } satisfies Launcher;
 }
 
 /**
