@@ -6,8 +6,15 @@ import { atMost, unlessAborted } from '../waiting.ts';
 import type { Engine } from './engine/engine.ts';
 import { browserGone } from './engine/faults.ts';
 
+export interface Link {
+  readonly ended: AbortSignal;
+  /** Fails if the thread dies, which would otherwise never answer. */
+  ask<T>(question: (engine: Remote<Engine>) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
 /** The browser's worker. If the thread dies its pipes close, and so its browsers end too. */
-export function openLink() {
+export function openLink(): Link {
   const { port1, port2 } = new MessageChannel();
   const pool = new Piscina({
     filename: createRequire(import.meta.url).resolve('#workers/browser'),
@@ -35,13 +42,10 @@ export function openLink() {
 
   return {
     ended: ended.signal,
-    /** A message to a dead thread is never answered. */
-    ask: <T>(question: (engine: Remote<Engine>) => Promise<T>) => unlessAborted(ended.signal, question(engine)),
+    ask: (question) => unlessAborted(ended.signal, question(engine)),
     async close(): Promise<void> {
       await atMost(3000, unlessAborted(ended.signal, engine.close())).catch(() => {});
       end();
     },
   };
 }
-
-export type Link = ReturnType<typeof openLink>;
