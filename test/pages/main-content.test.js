@@ -76,3 +76,40 @@ test('a short page loses its frame and nothing else', () => {
 test('a page that is all frame is not empty', () => {
   expect(readHtml('<nav>Only this</nav>', { url: 'https://example.com/' }).markdown).toBe('Only this');
 });
+
+const linkedData = (thing) => `<script type="application/ld+json">${JSON.stringify(thing)}</script>`;
+const cards = (name) =>
+  repeat(8, (index) => `<li><a href="/${index}"><h3>${name} ${index}</h3></a><div class="meta">$${index}0</div>`);
+
+test('a shop’s grid keeps every name, link and price, however long the blurb', () => {
+  const markdown =
+    read(`<div><h1>Boats</h1><div class="with filters"><ul>${cards('The clinker dinghy with oars')}</ul></div></div>
+    <div>${prose('blurb', 35)}</div>`);
+  expect(markdown.match(/### \[The clinker.*\n\n {2}\$\d0/g)).toHaveLength(8);
+});
+
+test('a product keeps its name and price, says things once, and loses the grid of others', () => {
+  const markdown = read(`${linkedData({ '@type': 'Product' })}<h1>Dinghy</h1><div class="sidebar">$900</div>
+    <div>${prose('hull', 40)}${prose('oar', 2)}${prose('oar', 2)}</div><ul>${cards('Canoe')}</ul>`);
+  expect(markdown).toMatch(/^# Dinghy\n\n\$900\n\nThe hull/);
+  expect(markdown.match(/The oar/g)).toHaveLength(2);
+  expect(markdown).not.toContain('Canoe');
+});
+
+test('a product’s description is added only where the page lacks it', () => {
+  const product = linkedData({ '@graph': [{ '@type': 'Product', description: '<p>Larch planks</p>' }] });
+  expect(read(`${product}<h1>Dinghy</h1>`)).toBe('# Dinghy\n\nLarch planks');
+  expect(read(`${product}<h1>Dinghy</h1>Larch planks.`)).toBe('# Dinghy\n\nLarch planks.');
+});
+
+test.each(['{', 'null', '[1, {"@graph": 2}]', '{"@type": {"toString": 1}}'])(
+  'broken linked data is ignored: %s',
+  (json) => {
+    expect(read(`<script type="application/ld+json">${json}</script><p>Tides</p>`)).toBe('Tides');
+  },
+);
+
+test('content that waits for scripts is read, but not a hidden message', () => {
+  expect(read(`<div style="display:none"><h1>Tides</h1>${prose('tide', 40)}</div>`)).toContain('The tide rises');
+  expect(read('<div hidden><h1>Secret</h1></div><p>Tides</p>')).toBe('Tides');
+});

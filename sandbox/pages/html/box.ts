@@ -1,4 +1,5 @@
 import { type Clutter, clutterOf } from './clutter.ts';
+import { isCodeBlock } from './code.ts';
 import { dataRows } from './table.ts';
 import { blocks, type Element, headings, isElement } from './tree.ts';
 
@@ -9,18 +10,34 @@ export interface Box {
   readonly clutter: Clutter | undefined;
   children: Box[];
   /** What lies outside its children. */
-  readonly own: { text: number; linked: number };
+  readonly own: { text: number; linked: number; structured: number; hasPrice: boolean };
   text: number;
   linked: number;
   /** Unlinked text in passages that are longer than a label. */
   prose: number;
+  /** Text in code blocks and tables of data. */
+  structured: number;
+  /** How many of its labels are prices. */
+  prices: number;
 }
 
 const longestLabel = 30;
+const currency = /\p{Sc}|\d\s?(?:kr|zł|Kč|円|元|원)|\b(?:USD|EUR|GBP|CHF)\b/u;
 
 export function boxOf(element: Element, parent?: Box, clutter?: Clutter, inLink = false): Box {
-  const own = { text: 0, linked: 0 };
-  const box: Box = { element, parent, clutter, children: [], own, text: 0, linked: 0, prose: 0 };
+  const own = { text: 0, linked: 0, structured: 0, hasPrice: false };
+  const box: Box = {
+    element,
+    parent,
+    clutter,
+    children: [],
+    own,
+    text: 0,
+    linked: 0,
+    prose: 0,
+    structured: 0,
+    prices: 0,
+  };
 
   function gather({ children }: Element, isLinked: boolean, isWhole: boolean) {
     for (const child of children) {
@@ -28,6 +45,7 @@ export function boxOf(element: Element, parent?: Box, clutter?: Clutter, inLink 
         const amount = amountOf(child);
         own.text += amount;
         if (isLinked) own.linked += amount;
+        if (amount > 0 && amount < longestLabel && !isWhole) own.hasPrice ||= currency.test(child);
       } else if (child.children.length > 0) {
         const linked = isLinked || (child.name === 'a' && child.attributes.href !== undefined);
         const kind = isWhole ? undefined : clutterOf(child);
@@ -37,7 +55,9 @@ export function boxOf(element: Element, parent?: Box, clutter?: Clutter, inLink 
     }
   }
   // Code and tables of data stay or go in one piece.
-  gather(element, inLink, element.name === 'pre' || (element.name === 'table' && dataRows(element) !== undefined));
+  const isWhole = isCodeBlock(element) || (element.name === 'table' && dataRows(element) !== undefined);
+  gather(element, inLink, isWhole);
+  if (isWhole) own.structured = own.text;
   addUp(box);
   return box;
 }
@@ -64,6 +84,15 @@ export function select(box: Box, test: (box: Box) => boolean, found: Box[] = [])
   return found;
 }
 
+/** The boxes that come after one box and before another, in page order. */
+export function between(page: Box, first: Box, last: Box): Box[] {
+  const marks = select(page, (box) => box === first || box === last || box.children.length === 0);
+  return marks.includes(first) ? marks.slice(marks.indexOf(first) + 1, Math.max(0, marks.indexOf(last))) : [];
+}
+
+export const total = (boxes: readonly Box[], amount: 'text' | 'prose') =>
+  boxes.reduce((sum, box) => sum + box[amount], 0);
+
 export const named = (name: string) => (box: Box) => box.element.name === name;
 
 export const isHeading = (box: Box) => headings.has(box.element.name);
@@ -72,7 +101,11 @@ function addUp(box: Box): void {
   box.text = box.own.text;
   box.linked = box.own.linked;
   box.prose = Math.max(0, box.text - box.linked - longestLabel);
+  box.structured = box.own.structured;
+  box.prices = box.own.hasPrice ? 1 : 0;
   for (const child of box.children) {
+    box.structured += child.structured;
+    box.prices += child.prices;
     box.text += child.text;
     box.linked += child.linked;
     box.prose += child.prose;

@@ -1,4 +1,4 @@
-import { type Box, select } from './box.ts';
+import { type Box, between, total } from './box.ts';
 import { isMain, type Landmarks, lineOf } from './landmarks.ts';
 import { names } from './tree.ts';
 
@@ -26,13 +26,9 @@ function trustIn(box: Box): number {
 }
 
 /** Prose far below the headline is a blurb under the real content, such as a list of products. */
-export function widenToHeadline(page: Box, chosen: Box, { headline, aroundHeadline }: Landmarks): Box {
-  const marks = select(page, (box) => box === chosen || box === headline || box.children.length === 0);
-  if (!headline || !marks.includes(headline)) return chosen;
-  const between = marks.slice(marks.indexOf(headline) + 1, Math.max(0, marks.indexOf(chosen)));
-  const gap = between.reduce((sum, box) => sum + box.text, 0);
-  if (gap < Math.max(500, 0.5 * chosen.text)) return chosen;
-  return [...lineOf(chosen)].find((box) => aroundHeadline.has(box)) ?? chosen;
+export function widenToHeadline(page: Box, chosen: Box, { headline }: Landmarks): Box {
+  const gap = headline ? total(between(page, headline, chosen), 'text') : 0;
+  return gap < Math.max(500, 0.5 * chosen.text) ? chosen : enclosing(chosen, headline);
 }
 
 /** One long post or chapter may outscore the rest, so its siblings from the same template come with it. */
@@ -50,8 +46,13 @@ export function widenToSiblings(chosen: Box, isThread: boolean): Box {
 /** In a thread, the replies are content wherever they stand. */
 export function widenToReplies(chosen: Box, replies: readonly Box[]): Box {
   const written = replies.filter((reply) => reply.text > reply.linked);
-  const lines = [written.at(0), written.at(-1)].flatMap((reply) => (reply ? [lineOf(reply)] : []));
-  return [...lineOf(chosen)].find((box) => lines.every((line) => line.has(box))) ?? chosen;
+  return enclosing(chosen, written.at(0), written.at(-1));
+}
+
+/** The smallest box that holds all of these. */
+export function enclosing(first: Box, ...others: (Box | undefined)[]): Box {
+  const lines = others.filter(Boolean).map(lineOf);
+  return [...lineOf(first)].find((box) => lines.every((line) => line.has(box))) ?? first;
 }
 
 function templateOf({ element: { name, attributes } }: Box): string {

@@ -1,7 +1,10 @@
-import { blocks, type Element, find, isElement, textOf } from './tree.ts';
+import { blocks, type Element, find, isElement, type Node, names, textOf } from './tree.ts';
 
 const gutter =
-  /(?:^|[\s_-])(?:gutter|linenos?|linenodiv|lnt?|line-?num(?:bers?)?|line-numbers-rows|ln-numbers)(?:\s|$)/i;
+  /(?:^|[\s_-])(?:gutter|linenos?|linenodiv|lnt?|line-?num(?:bers?)?|line-numbers-rows|ln-numbers|blob-num)(?:\s|$)/i;
+const lineClass = /^(?:\w+-)?line(?:\s|$)/;
+/** Space between their children only indents the markup. */
+const grids = names('table tbody tr');
 const languageClass = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode )([\w+#-]+)/;
 const noLanguage = /^(?:none|default|text|plain|plaintext|auto|wrapper|container)$/;
 
@@ -15,14 +18,21 @@ function hasOnlyDigits({ children }: Element): boolean {
   return children.every((child) => (isElement(child) ? hasOnlyDigits(child) : !/[^\d\s.:]/.test(child)));
 }
 
-/** Besides `<pre>`: a `<code>` of several lines, and a table with a row for each numbered line. */
+/** Besides `<pre>`: a `<code>` of several lines, Doxygen's fragment, and a table with a row for each numbered line. */
 export function isCodeBlock(element: Element): boolean {
-  if (element.name === 'code')
-    return element.children.some((node) => isElement(node) && /^(?:br|div)$/.test(node.name));
-  if (element.name !== 'table') return element.name === 'pre';
+  const { name, attributes, children } = element;
+  if (name === 'div') return attributes.class === 'fragment' && children.some(isLine);
+  if (name === 'code') {
+    if (/white-space:\s*pre/.test(attributes.style ?? '') && textOf(element).trim().includes('\n')) return true;
+    return children.some((node) => isElement(node) && /^(?:br|div)$/.test(node.name));
+  }
+  if (name !== 'table') return name === 'pre';
   const firstCell = find(element, ({ name }) => name === 'td');
   return firstCell !== undefined && isGutter(firstCell);
 }
+
+const isLine = (node: Node | undefined) =>
+  node !== undefined && isElement(node) && lineClass.test(node.attributes.class ?? '');
 
 export function codeBlock(element: Element): string {
   const code = codeOf(element).replace(/^\n+/, '').trimEnd();
@@ -45,13 +55,20 @@ function codeOf(root: Element): string {
   const parts: string[] = [];
   const endLine = () => parts.at(-1)?.endsWith('\n') === false && parts.push('\n');
   function visit(element: Element) {
+    let previous: Node | undefined;
     for (const child of element.children) {
-      if (!isElement(child)) parts.push(child);
-      else if (child.name === 'br') parts.push('\n');
+      if (!isElement(child)) {
+        if (grids.has(element.name) && !child.trim()) endLine();
+        else parts.push(child);
+      } else if (child.name === 'br') parts.push('\n');
       else if (!isCopyButton(child) && !isGutter(child)) {
-        if (blocks.has(child.name)) endLine();
+        if (blocks.has(child.name) || (isLine(child) && isLine(previous))) endLine();
+        const before = parts.length;
         visit(child);
+        // An empty line is an empty element where only a style sheet sets lines apart.
+        if (isLine(child) && isLine(previous) && parts.length === before) parts.push('\n');
       }
+      previous = child;
     }
   }
   visit(root);

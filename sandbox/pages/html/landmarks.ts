@@ -15,7 +15,8 @@ const threadType = /DiscussionForumPosting|QAPage/;
 
 export function landmarksOf(page: Box, title: string, url: string): Landmarks {
   const candidates = select(page, named('h1'));
-  const headline = candidates.find((box) => repeatsTitle(box, title)) ?? candidates[0];
+  const headline =
+    candidates.find((box) => repeatsTitle(box, title)) ?? candidates.find((box) => box.text > 0) ?? candidates[0];
   const isMarkedThread = find(page.element, ({ attributes }) => threadType.test(attributes.itemtype ?? ''));
   return {
     headline,
@@ -32,8 +33,12 @@ export function repeatsTitle(box: Box, title: string): boolean {
 }
 
 /** The box and its ancestors, from the inside out. */
-export function lineOf(start: Box | undefined): Set<Box> {
-  const line = new Set<Box>();
-  for (let box = start; box; box = box.parent) line.add(box);
-  return line;
+export const lineOf = (start: Box | undefined) => linesOf([start]);
+
+export function linesOf(starts: readonly (Box | undefined)[]): Set<Box> {
+  const lines = new Set<Box>();
+  for (const start of starts) {
+    for (let box = start; box && !lines.has(box); box = box.parent) lines.add(box);
+  }
+  return lines;
 }

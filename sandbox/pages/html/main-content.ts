@@ -1,23 +1,31 @@
-import { type Box, boxOf, select } from './box.ts';
-import { bestBox, widenToHeadline, widenToReplies, widenToSiblings } from './choose.ts';
-import { commentsIn, dropExtras, dropFrame, trimArticle, trimThread } from './declutter.ts';
+import { type Box, boxOf, prune, select } from './box.ts';
+import { bestBox, enclosing, widenToHeadline, widenToReplies, widenToSiblings } from './choose.ts';
+import { dropCopies } from './copies.ts';
+import { commentsIn, dropExtras, dropFrame } from './declutter.ts';
+import { goodsOf } from './goods.ts';
 import { isMain, type Landmarks, landmarksOf } from './landmarks.ts';
 import type { Page } from './parse.ts';
+import type { Schema } from './schema.ts';
 import type { Element } from './tree.ts';
+import { trimArticle, trimThread } from './trim.ts';
 
 /** With less text than this, keeping all of it costs less than a wrong guess. */
 const smallPage = 2000;
 const shortestArticle = 250;
 
 /** The element that holds the main content, and the elements to leave out of it. */
-export function mainContent({ body, title }: Page, url: string): { root: Element; omitted: Set<Element> } {
+export function mainContent(source: Page, schema: Schema, url: string): { root: Element; omitted: Set<Element> } {
+  const { body, title } = source;
   const omitted = new Set<Element>();
   const page = boxOf(body);
   const isSmall = page.text < smallPage;
   const declared = landmarksOf(page, title, url);
   dropFrame(page, omitted, declared);
   const landmarks = { ...declared, isThread: declared.isThread || isOnlyDiscussion(page, declared) };
-  dropExtras(page, omitted, landmarks);
+  const goods = landmarks.isThread ? undefined : goodsOf(page, landmarks, schema);
+  dropExtras(page, omitted, landmarks, goods?.essentials ?? new Set());
+  // Cards may share a description, so each is compared only with itself.
+  if (goods) for (const box of goods.kind === 'grid' ? goods.box.children : [page]) dropCopies(box, omitted);
 
   const [main] = select(page, isMain);
   const scope = main && main.text > 0.3 * page.text ? main : page;
@@ -25,6 +33,11 @@ export function mainContent({ body, title }: Page, url: string): { root: Element
 
   const widen = (box: Box) => widened(page, box, landmarks);
   const article = widen(bestBox(page, ({ prose, text, linked }) => prose + 0.05 * (text - linked)));
+  if (goods) {
+    const root = enclosing(goods.box, landmarks.headline, goods.kind === 'product' ? article : undefined);
+    prune(root, omitted, (box) => goods.others.has(box));
+    return { root: root.element, omitted };
+  }
   if (article.prose < Math.max(shortestArticle, 0.15 * scope.text)) {
     // A page with no article: its links and labels are the content.
     return { root: widen(bestBox(page, ({ text, linked }) => text - 0.5 * linked)).element, omitted };

@@ -1,5 +1,6 @@
+import { tagOf } from './roles.ts';
 import { blocks, type Element, headings, names } from './tree.ts';
-import { isUnseen } from './visibility.ts';
+import { isHidden, isNeverRead } from './visibility.ts';
 
 /** Deeper elements hand their text to the deepest one that is kept, so every walk of the tree may recurse. */
 const maxDepth = 200;
@@ -32,6 +33,8 @@ interface Tag {
 /** Builds the tree of what is seen. No step searches the stack, so the work is linear however the tags nest. */
 export class OpenElements {
   readonly root: Element = { name: 'body', attributes: {}, children: [] };
+  /** Left out of the tree, each with the place that it would have among its parent's children. */
+  readonly hidden: { element: Element; position: number }[] = [];
   readonly #stack: { tag: Tag; holder: Element }[] = [];
   readonly #tags = new Map<string, Tag>();
 
@@ -48,10 +51,13 @@ export class OpenElements {
     const tag = this.#tags.get(name) ?? this.#learn(name);
     for (const { ends, within } of tag.endings) this.#end(ends, within);
     const parent = this.current;
-    const element: Element = { name: tag.name, attributes, children: [], parent };
+    const element: Element = { name: tagOf(tag.name, attributes), attributes, children: [], parent };
     let holder = element;
-    if (!isUnseen(element)) {
-      if (this.#stack.length < maxDepth) parent.children.push(element);
+    if (!isNeverRead(element)) {
+      const fits = this.#stack.length < maxDepth;
+      if (isHidden(element)) {
+        if (fits) this.hidden.push({ element, position: parent.children.length });
+      } else if (fits) parent.children.push(element);
       else holder = this.#flatten(name);
     }
     if (!empty.has(name)) tag.depths.push(this.#stack.push({ tag, holder }) - 1);
@@ -69,6 +75,8 @@ export class OpenElements {
     const { children } = this.current;
     const last = children.at(-1);
     if (typeof last === 'string') children[children.length - 1] = last + text;
+    // A first push reserves room for many more, and most elements hold one text.
+    else if (last === undefined) this.current.children = [text];
     else children.push(text);
   }
 

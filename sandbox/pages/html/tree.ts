@@ -1,7 +1,7 @@
 export interface Element {
   readonly name: string;
   readonly attributes: Readonly<Record<string, string | undefined>>;
-  readonly children: Node[];
+  children: Node[];
   readonly parent?: Element;
 }
 
