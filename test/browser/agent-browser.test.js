@@ -1,5 +1,8 @@
+import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { openCli } from '../support/cli.js';
+import { project } from '../support/folders.js';
 import { serve } from '../support/web.js';
 import { keepsItsPromises } from './back-end-promises.js';
 import { behavesLikeABrowser } from './behaviour.js';
@@ -33,4 +36,17 @@ test('a host for resources serves a script, but is gone to by no link, redirect 
     expect(await ok('get_title')).toBe('Loaded');
   }
   expect(cdn.seen.requests.map(({ url }) => url)).toEqual(['/script']);
+});
+test("neither the workspace's nor the user's agent-browser settings are read, and nothing is left beside them", async () => {
+  const page = await serve();
+  const settings = JSON.stringify({ cdp: page.url, engine: 'none' });
+  const user = project({ '.agent-browser/config.json': settings }).workspace;
+  const { run } = openCli({
+    files: { 'agent-browser.json': settings },
+    config: `[browser]\nenabled = true\nbackend = "agent_browser"\nallowed_private_hosts = ["${page.host}"]`,
+  });
+  const input = JSON.stringify({ action: 'open', url: page.url });
+  const env = { HOME: user, AGENT_BROWSER_ENGINE: 'none' };
+  expect(await run(['call', 'browser', input, '--autonomy', 'full'], { env })).toMatchObject({ code: 0 });
+  expect(readdirSync(`${user}/.agent-browser`)).toEqual(['config.json']);
 });

@@ -1,7 +1,20 @@
+import { readdirSync, readlinkSync } from 'node:fs';
+import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { openCli } from '../support/cli.js';
 import { serve } from '../support/web.js';
 import { failed, openBrowser } from './open-browser.js';
 import { chromiumsOf } from './processes.js';
+
+/** Such as a daemon that was started there. */
+const workingIn = (home) =>
+  readdirSync('/proc').filter((pid) => {
+    try {
+      return readlinkSync(`/proc/${pid}/cwd`).startsWith(home);
+    } catch {
+      return false;
+    }
+  });
 
 /** What a back end that drives another program could lose on the way. */
 export function keepsItsPromises(backendFor) {
@@ -67,5 +80,23 @@ export function keepsItsPromises(backendFor) {
     expect(await act('wait', { text: 'Never' })).toMatchObject(failed('browser_gone'));
     await open();
     expect(await ok('snapshot')).toContain('Fine');
+  });
+
+  test('nothing of the browser outlives a SIGKILL', async () => {
+    const never = await serve(() => {});
+    const browser = { enabled: true, allowed_private_hosts: [never.host], ...(await backendFor()) };
+    const { start, home } = openCli({ config: stringify({ browser }) });
+    const { child } = start([
+      'call',
+      'browser',
+      JSON.stringify({ action: 'open', url: never.url }),
+      '--autonomy',
+      'full',
+    ]);
+    const running = () => [...chromiumsOf(home), ...workingIn(home)];
+    await expect.poll(() => never.seen.requests, { timeout: 15_000 }).not.toEqual([]);
+    expect(running()).not.toEqual([]);
+    child.kill('SIGKILL');
+    await expect.poll(running, { timeout: 10_000 }).toEqual([]);
   });
 }
