@@ -1,12 +1,10 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import type { Act, Query, Subject } from '../../../src/contract/browser.ts';
 import { Failure } from '../../../src/contract/failure.ts';
-import type { Aim, Need, Point } from '../agent-api.ts';
+import type { Aim, Need } from '../agent-api.ts';
 import { type PageFrame, patienceMs } from './driver.ts';
 import { describeDialog } from './faults.ts';
-import { type Found, retry, unlessNavigated } from './finder.ts';
-import { readChord } from './keys.ts';
+import { type Found, retry } from './finder.ts';
+import { touch } from './touch.ts';
 import type { Turn } from './visit.ts';
 
 export async function inspect(turn: Turn, target: Query | undefined): Promise<Subject> {
@@ -71,77 +69,4 @@ export async function aim({ frame, ref }: Found, need: Need): Promise<Aim> {
     if ('point' in aimed && aimed.scrolled) await inner.parent.frame.call('pause', true);
   }
   return aimed;
-}
-
-/** Nothing, if the page moved and the press was swallowed. Once input has landed, it is never tried again. */
-async function touch(turn: Turn, command: Exclude<Act, { action: 'dialog' }>, found: Found, point: Point) {
-  const { driver } = turn;
-  const { frame, ref, element } = found;
-  const settle = (input: () => Promise<unknown>) => turn.settle(frame, input);
-  async function click(): Promise<boolean> {
-    let missed = false;
-    await settle(async () => {
-      await driver.click(point);
-      missed = (await frame.call('missed').catch(unlessNavigated)) ?? false;
-    });
-    return !missed;
-  }
-
-  switch (command.action) {
-    case 'click':
-      return (await click()) ? `Clicked ${element}.` : undefined;
-    case 'check':
-      if (found.checked) return frame.call('missed').then(() => `${element} is checked already.`);
-      return (await click()) ? `Clicked ${element} to check it.` : undefined;
-    case 'hover':
-      await settle(() => driver.move(point));
-      return `Hovering over ${element}.`;
-    case 'select': {
-      let text = `Made a choice in ${element}.`;
-      await settle(async () => {
-        const choice = await frame.call('select', ref, command.text);
-        if ('chosen' in choice) text = `Chose "${choice.chosen}" in ${element}.`;
-        else
-          throw new Failure('no_such_option', `${element} has no such option. It has: ${choice.options.join(' | ')}`);
-      });
-      return text;
-    }
-    case 'upload': {
-      const file = join(mkdtempSync(join(turn.folder, 'upload-')), basename(command.name));
-      writeFileSync(file, command.bytes);
-      const openChooser = () => driver.click(point).then(() => frame.call('missed').then(() => {}));
-      const isInput = await frame.call('isFileInput', ref);
-      await settle(() => driver.upload(file, isInput ? { frame, ref } : { openChooser }));
-      return `Gave ${basename(command.name)} to ${element}.`;
-    }
-    default:
-      await settle(() => write(turn, command.action, command.text, found, command.target));
-      return `${{ fill: 'Filled', type: 'Typed in', press: 'Pressed the key on' }[command.action]} ${element}.`;
-  }
-}
-
-async function write(
-  { driver, signal }: Turn,
-  action: 'fill' | 'type' | 'press',
-  text: string,
-  found: Found,
-  target: Query,
-) {
-  const chord = action === 'press' ? readChord(text) : undefined;
-  const how = { replaceWith: action === 'fill' ? text : undefined, atEnd: action === 'type' };
-  const state = target.by === 'focus' ? 'focused' : await found.frame.call('focus', found.ref, how);
-  if (state === 'lost')
-    throw new Failure('wrong_element', `${found.element} does not take the keyboard. Click it first.`);
-  if (state === 'refused') {
-    throw new Failure(
-      'invalid_input',
-      `${found.element} does not take that. Write it as 2030-01-31, 14:30, #336699 or a number.`,
-    );
-  }
-  if (chord) await driver.press(...chord);
-  else if (action === 'fill' && state !== 'set') await (text ? driver.insert(text) : driver.press('Delete', []));
-  for (const character of action === 'type' ? text.replace(/\r\n?/g, '\n') : '') {
-    signal.throwIfAborted();
-    await (/[ -~\n]/.test(character) ? driver.press(character.replace('\n', 'Enter'), []) : driver.insert(character));
-  }
 }

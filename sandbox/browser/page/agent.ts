@@ -3,14 +3,17 @@ import { aim, aimThrough } from './aim.ts';
 import { focus, select } from './fields.ts';
 import { canBeSeen, find } from './find.ts';
 import { Outline } from './outline.ts';
+import { isPassword, watchPasswords } from './passwords.ts';
 import { PressGuard } from './press-guard.ts';
 import { Refs } from './refs.ts';
-import { describe, isChecked, isField, isPassword } from './roles.ts';
+import { describe, isChecked, isField } from './roles.ts';
 import { scroll } from './scroll.ts';
-import { isVisible } from './tree.ts';
+import { isVisible, openModal } from './tree.ts';
 
 const mostMatches = 10;
 const longestText = 5_000_000;
+const isPdf = document.contentType === 'application/pdf';
+const pdfAdvice = '[This is a PDF, which a snapshot cannot read. Use web_fetch, or take a screenshot.]';
 const gone = { wait: 'is no longer on the page' };
 
 function createAgent(): PageAgent & ElementAccess {
@@ -19,8 +22,9 @@ function createAgent(): PageAgent & ElementAccess {
     const element = among.get(ref);
     return element && use(element);
   }
+  watchPasswords();
   let isDownloading = false;
-  const { navigation } = globalThis as { navigation?: EventTarget };
+  const { navigation, scheduler } = globalThis as { navigation?: EventTarget; scheduler?: Scheduler };
   navigation?.addEventListener('navigate', (event) => {
     isDownloading ||= typeof Reflect.get(event, 'downloadRequest') === 'string';
   });
@@ -51,8 +55,9 @@ function createAgent(): PageAgent & ElementAccess {
       }
     },
     outline(options, next) {
+      if (isPdf) return { lines: [pdfAdvice], cut: false, next };
       refs.next = next;
-      const root = options.root === undefined ? document.documentElement : refs.get(options.root);
+      const root = options.root === undefined ? (openModal() ?? document.documentElement) : refs.get(options.root);
       const { lines, cut } = root ? new Outline(root, options, refs, frames) : { lines: [], cut: false };
       return { lines, cut, next: refs.next };
     },
@@ -61,7 +66,7 @@ function createAgent(): PageAgent & ElementAccess {
       return (found.some(isVisible) ? found.filter(isVisible) : found).map(textIn).join('\n').slice(0, longestText);
     },
     html: () => document.documentElement.outerHTML.slice(0, 2 * longestText),
-    title: () => document.title.slice(0, 1000),
+    title: () => document.title.slice(0, 1000) || (isPdf ? 'A PDF' : ''),
     aim(ref, need) {
       const aimed = withElement(ref, (element) => aim(element, need)) ?? gone;
       if (need === 'click' && 'point' in aimed) withElement(ref, (element) => presses.expect(element));
@@ -83,7 +88,10 @@ function createAgent(): PageAgent & ElementAccess {
       await new Promise((resume) => {
         if (forFrames) requestAnimationFrame(() => requestAnimationFrame(resume));
         // A frame that is out of sight is not drawn.
-        setTimeout(resume, forFrames ? 100 : 0);
+        const delay = forFrames ? 100 : 0;
+        setTimeout(resume, delay);
+        // Timers never fire in a sandboxed document.
+        scheduler?.postTask(() => resume(undefined), { delay: delay + 20 });
       });
       const started = isDownloading;
       isDownloading = false;

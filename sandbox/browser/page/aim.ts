@@ -18,13 +18,14 @@ export function aim(element: Element, need: Need): Aim {
   if (isMoving(element)) return { wait: 'is still moving' };
 
   let cover: Element | undefined;
-  for (const scrolled of [false, true]) {
+  // A sticky header or footer may lie over the middle of the window.
+  for (const block of [undefined, 'center', 'end', 'start'] as const) {
     for (const face of faces) {
-      if (scrolled) face.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+      if (block) face.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
       const tries = pointsOn(face).map((point) => ({ point, hit: elementAt(point.x, point.y) }));
       const good = tries.find(({ hit }) => hit && reaches(hit, element, need));
-      if (good) return { point: good.point, scrolled };
-      cover = tries[0]?.hit ?? cover;
+      if (good) return { point: good.point, scrolled: block !== undefined };
+      if (!cover || block === 'center') cover = tries[0]?.hit ?? cover;
     }
   }
   return { wait: cover ? coveredBy(cover) : 'is outside the window' };

@@ -1,7 +1,7 @@
 import type { Query } from '../../../src/contract/browser.ts';
 import type { Refs } from './refs.ts';
 import { hasInteractiveRole, labelOf, nameOf, oneLine, roleOf } from './roles.ts';
-import { closest, focused, isVisible, labelsOf, selectAll } from './tree.ts';
+import { closest, focused, isVisible, labelsOf, selectAll, shadowRoots } from './tree.ts';
 
 export const canBeSeen = (element: Element) => isVisible(element) || labelsOf(element).some(isVisible);
 
@@ -49,10 +49,10 @@ const shownText = (element: Element) =>
 function byText(wanted: string): Element[] {
   const part = plain(wanted);
   const textOf = (element: Element) => (element.matches('input') ? nameOf(element) : shownText(element));
-  const shadows = selectAll('*').flatMap(({ shadowRoot }) => shadowRoot ?? []);
+  const shadows = shadowRoots();
 
   // Only the branches that hold the text are entered, and the innermost elements count.
-  const innermost: Element[] = selectAll('input:is([type=submit], [type=button], [type=reset])');
+  const innermost: Element[] = selectAll('input:is([type=submit], [type=button], [type=reset])', shadows);
   const pending: (Element | ShadowRoot)[] = [document.body, ...shadows];
   for (const node of pending) {
     const holding = [...(node?.children ?? [])].filter(

@@ -1,3 +1,4 @@
+import { isPassword } from './passwords.ts';
 import { childrenOf, labelsOf } from './tree.ts';
 
 const inputRoles: Record<string, string> = {
@@ -45,13 +46,6 @@ export function roleOf(element: Element): string {
 
 export const hasInteractiveRole = (element: Element) => interactiveRoles.has(roleOf(element));
 
-/** A "show password" button changes the field's type, and it is a password all the same. */
-export function isPassword(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement)) return false;
-  if (element.type === 'password' || element.autocomplete.endsWith('-password')) return true;
-  return element.type === 'text' && /passw(?:or)?d/i.test(`${element.name} ${element.id}`);
-}
-
 export const isField = (element: Element) => /^(?:input|textarea|select)$/.test(element.localName);
 export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 export const quoted = (text: string) =>
@@ -91,9 +85,18 @@ function contentOf(node: Node, depth = 0): string {
     const { display, visibility } = getComputedStyle(child);
     if ((display === 'none' || visibility === 'hidden') && child.localName !== 'title') continue;
     const gap = display === 'inline' && child.localName !== 'br' ? '' : ' ';
-    text += gap + (child.getAttribute('aria-label') ?? child.getAttribute('alt') ?? contentOf(child, depth + 1)) + gap;
+    text += gap + (child.getAttribute('aria-label') ?? altOf(child) ?? contentOf(child, depth + 1)) + gap;
   }
   return text;
+}
+
+/** A picture within a control often repeats the text beside it. */
+function altOf(picture: Element): string | undefined {
+  const alt = picture.getAttribute('alt');
+  if (!alt) return undefined;
+  const text = oneLine(picture.closest<HTMLElement>('a, button')?.innerText ?? '');
+  const repeats = text.includes(alt) || (text.length > 20 && alt.includes(text));
+  return text && (repeats || /\.(?:jpe?g|png|gif|svg|webp)$/i.test(alt)) ? '' : alt;
 }
 
 export function isDisabled(element: Element): boolean {

@@ -1,4 +1,5 @@
-import { isChecked, isDisabled, isPassword, oneLine, quoted } from './roles.ts';
+import { isPassword } from './passwords.ts';
+import { isChecked, isDisabled, oneLine, quoted } from './roles.ts';
 
 const mostOptions = 25;
 const flags = ['expanded', 'selected', 'pressed', 'invalid'];
@@ -13,6 +14,20 @@ export function statesOf(element: Element): string {
   ];
   return states.flatMap((state) => (state ? ` ${state}` : [])).join('');
 }
+
+/** What tells an icon without a name from the next one. A URL's query is left out: it is long, and may hold a token. */
+export function hintOf(element: Element): string {
+  const hint = (kind: string, text: string | null) => (text ? ` ${kind}=${quoted(oneLine(text).slice(0, 40))}` : '');
+  if (leadsAway(element)) {
+    const { host, protocol, pathname } = element;
+    return hint('to', (host === location.host ? '' : host || protocol) + pathname);
+  }
+  const icon = element.querySelector('[class*=icon], i[class]') ?? element;
+  return hint('id', element.id) || hint('class', icon.getAttribute('class'));
+}
+
+export const leadsAway = (element: Element): element is HTMLAnchorElement =>
+  element instanceof HTMLAnchorElement && /^(?!#|javascript:)./.test(element.getAttribute('href') ?? '');
 
 export const optionsOf = (select: HTMLSelectElement) => [...select.options].map(({ label }) => oneLine(label));
 

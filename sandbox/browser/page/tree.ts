@@ -17,10 +17,22 @@ export function closest(from: Element | null, test: (element: Element) => boolea
 
 export const holds = (outer: Element, inner: Element) => closest(inner, (element) => element === outer) !== undefined;
 
-export function selectAll(selector: string, root: Document | ShadowRoot = document): Element[] {
-  const hosts = [...root.querySelectorAll('*')].flatMap(({ shadowRoot }) => shadowRoot ?? []);
-  return [...root.querySelectorAll(selector), ...hosts.flatMap((shadow) => selectAll(selector, shadow))];
+/** No selector finds a shadow's host, so this takes a walk over every element. */
+export function shadowRoots(root: Document | ShadowRoot = document): ShadowRoot[] {
+  const found: ShadowRoot[] = [];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  while (walker.nextNode()) {
+    const { shadowRoot } = walker.currentNode as Element;
+    if (shadowRoot) found.push(shadowRoot, ...shadowRoots(shadowRoot));
+  }
+  return found;
 }
+
+export const selectAll = (selector: string, shadows = shadowRoots()) =>
+  [document, ...shadows].flatMap((root) => [...root.querySelectorAll(selector)]);
+
+/** All else is inert while it is open. Its backdrop takes every hit. */
+export const openModal = () => closest(elementAt(0, 0), (element) => element.matches('dialog:modal'));
 
 export function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
