@@ -17,6 +17,10 @@ const unwanted = [
   ],
   // These two delay a page's tasks, or drop input, until it has next been drawn.
   ...['DeferRendererTasksAfterInput', 'PaintHolding'],
+  // Each window would start renderers for an address bar that nobody uses.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'InitialWebUI', 'PreloadTopChromeWebUI'],
+  // It builds a new frame and compositor for each page of the same site.
+  'RenderDocument',
 ];
 
 /** With these, a Chromium has no way out but the proxy at `port`. */

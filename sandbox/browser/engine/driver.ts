@@ -61,8 +61,8 @@ export interface Driver {
 
   dialog(): Promise<Dialog | undefined>;
   answer(accept: boolean, text?: string): Promise<void>;
-  /** Oldest first. A tab that a page opens becomes the current one. */
-  tabs(): Promise<{ url: string; title: string; current: boolean }[]>;
+  /** Oldest first. A tab that a page opens becomes the current one. `untitled` allows empty titles, which are quicker. */
+  tabs(how?: { untitled: true }): Promise<{ url: string; title: string; current: boolean }[]>;
   goToTab(index: number): Promise<void>;
   /** Each of these gives what is new since it was last asked. */
   console(): Promise<string[]>;

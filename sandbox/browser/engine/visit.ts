@@ -67,7 +67,7 @@ export class Visit {
     const turn = { ...this.#turn(news), expected };
     const found = isAct(command) ? { text: await act(turn, command as Act) } : await read(turn, command as Reading);
 
-    const [dialog, url, tabs] = await Promise.all([driver.dialog(), driver.url(), driver.tabs()]);
+    const [dialog, url, tabs] = await Promise.all([driver.dialog(), driver.url(), driver.tabs({ untitled: true })]);
     const mayHaveMoved = url !== this.#last.url || /^(?:open|back|snapshot|markdown|tabs)$/.test(command.action);
     const title = mayHaveMoved
       ? await driver

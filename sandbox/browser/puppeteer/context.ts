@@ -1,7 +1,7 @@
-import type { Browser, BrowserContext, CDPSession, CookieData, KeyInput } from 'puppeteer-core';
+import type { Browser, BrowserContext, CDPSession, CookieData } from 'puppeteer-core';
 import { messageOf } from '../../../src/contract/failure.ts';
 import { atMost, unlessAborted } from '../../waiting.ts';
-import type { Box, Point } from '../agent-api.ts';
+import type { Box } from '../agent-api.ts';
 import {
   type Download,
   type Driver,
@@ -10,15 +10,16 @@ import {
   type PageFrame,
   patienceMs,
 } from '../engine/driver.ts';
-import { loadFailed, noChooser } from '../engine/faults.ts';
+import { loadFailed } from '../engine/faults.ts';
 import { settle } from '../engine/settle.ts';
 import { Traffic } from '../engine/traffic.ts';
 import { watchDownloads } from './downloads.ts';
 import { PuppeteerFrame } from './frame.ts';
+import { Input } from './input.ts';
 import { Tabs } from './tabs.ts';
 
 /** One session's cookies, tabs and way out. */
-export class Context implements Driver {
+export class Context extends Input implements Driver {
   readonly id: string | undefined;
   readonly proxy: DriverOptions['proxy'];
   readonly #context: BrowserContext;
@@ -51,6 +52,7 @@ export class Context implements Driver {
   }
 
   constructor(context: BrowserContext, options: DriverOptions, script: string) {
+    super();
     [this.id, this.proxy] = [context.id, options.proxy];
     [this.#context, this.#options, this.#script] = [context, options, script];
     this.#tabs = new Tabs(context, this.#traffic);
@@ -69,11 +71,11 @@ export class Context implements Driver {
   }
 
   top(): PageFrame {
-    const tab = this.#tabs.current;
+    const { tab } = this;
     return new PuppeteerFrame(tab, tab.page.mainFrame(), this.#script);
   }
 
-  url = async () => this.#tabs.current.page.url();
+  url = async () => this.tab.page.url();
 
   async open(url: string, signal: AbortSignal): ReturnType<Driver['open']> {
     const tab = await this.#tabs.responsive();
@@ -92,7 +94,7 @@ export class Context implements Driver {
   }
 
   async back(): Promise<boolean> {
-    const tab = this.#tabs.current;
+    const { tab } = this;
     const { currentIndex, entries } = await tab.guard(() => tab.cdp.send('Page.getNavigationHistory'));
     const entry = entries[currentIndex - 1];
     if (!entry || !/^https?:/.test(entry.url)) return false;
@@ -101,44 +103,10 @@ export class Context implements Driver {
   }
 
   settle: Driver['settle'] = (frame, input, signal) =>
-    settle({ traffic: this.#traffic, top: () => this.top(), tab: () => this.#tabs.current }, frame, input, signal);
-
-  move = ({ x, y }: Point) =>
-    this.#onTab(({ cdp }) => cdp.send('Input.dispatchMouseEvent', { type: 'mouseMoved', x, y }));
-  insert = (text: string) => this.#onTab(({ cdp }) => cdp.send('Input.insertText', { text }));
-
-  /** Sent together, since a move alone is held back until the next frame is drawn. */
-  click({ x, y }: Point): Promise<void> {
-    const press = { x, y, button: 'left', clickCount: 1 } as const;
-    const events = [
-      { type: 'mouseMoved', x, y },
-      { type: 'mousePressed', ...press },
-      { type: 'mouseReleased', ...press },
-    ] as const;
-    return this.#onTab(({ cdp }) => Promise.all(events.map((event) => cdp.send('Input.dispatchMouseEvent', event))));
-  }
-
-  press(key: string, modifiers: string[]): Promise<void> {
-    const keys = [...modifiers, key] as KeyInput[];
-    return this.#onTab(({ page: { keyboard } }) =>
-      Promise.all([...keys.map((each) => keyboard.down(each)), ...keys.toReversed().map((each) => keyboard.up(each))]),
-    );
-  }
-
-  upload(file: string, to: Parameters<Driver['upload']>[1]): Promise<void> {
-    return this.#onTab(async ({ page }) => {
-      if ('ref' in to) return (to.frame as PuppeteerFrame).giveFile(to.ref, file);
-      const [chooser] = await Promise.all([
-        page.waitForFileChooser({ timeout: 2000 }).catch(() => undefined),
-        to.openChooser(),
-      ]);
-      if (!chooser) throw noChooser();
-      return chooser.accept([file]);
-    });
-  }
+    settle({ traffic: this.#traffic, top: () => this.top(), tab: () => this.tab }, frame, input, signal);
 
   async screenshot(box: Box, { scale, jpeg, beyondViewport }: Parameters<Driver['screenshot']>[1]) {
-    const tab = this.#tabs.current;
+    const { tab } = this;
     const format = jpeg ? ({ format: 'jpeg', quality: 75 } as const) : {};
     const options = { ...format, clip: { ...box, scale }, captureBeyondViewport: beyondViewport };
     const data = await tab.guard(
@@ -149,30 +117,27 @@ export class Context implements Driver {
   }
 
   async dialog() {
-    const { dialog } = this.#tabs.current;
+    const { dialog } = this.tab;
     return dialog && { type: dialog.type(), message: dialog.message() };
   }
 
   async answer(accept: boolean, text?: string): Promise<void> {
-    const tab = this.#tabs.current;
+    const { tab } = this;
     const { dialog } = tab;
     tab.dialog = undefined;
     await (accept ? dialog?.accept(text ?? dialog.defaultValue()) : dialog?.dismiss());
   }
 
-  async tabs() {
-    const { all, current } = this.#tabs;
-    const titleOf = ({ cdp }: typeof current) =>
-      cdp.send('Target.getTargetInfo').then(
-        ({ targetInfo }) => targetInfo.title,
-        () => '',
-      );
-    return Promise.all(
-      all.map(async (tab) => ({ url: tab.page.url(), title: await titleOf(tab), current: tab === current })),
+  tabs: Driver['tabs'] = (how) =>
+    Promise.all(
+      this.#tabs.all.map(async (tab) => ({
+        url: tab.page.url(),
+        current: tab === this.tab,
+        title: how?.untitled ? '' : await tab.title(),
+      })),
     );
-  }
 
-  goToTab = (index: number) => this.#tabs.goTo(this.#tabs.all[index] ?? this.#tabs.current);
+  goToTab = (index: number) => this.#tabs.goTo(this.#tabs.all[index] ?? this.tab);
   console = async () => this.#tabs.messages.take();
   downloads = async () => this.#takeDownloads();
   cookies = () => this.#context.cookies();
@@ -180,11 +145,6 @@ export class Context implements Driver {
   async close(): Promise<void> {
     this.#release();
     await atMost(patienceMs, this.#context.close());
-  }
-
-  async #onTab(work: (tab: Tabs['current']) => Promise<unknown>): Promise<void> {
-    const tab = this.#tabs.current;
-    await tab.guard(() => work(tab));
   }
 
   async #watchDownloads(cdp: CDPSession): Promise<void> {
@@ -203,7 +163,7 @@ export class Context implements Driver {
   /** An origin's storage can be written only from a page of it, so each gets a blank one that never leaves Chromium. */
   async #restore({ cookies, storage }: Logins): Promise<void> {
     await this.#context.setCookie(...(cookies as CookieData[]));
-    const { page, cdp } = this.#tabs.current;
+    const { page, cdp } = this.tab;
     this.#isRestoring = true;
     for (const [origin, items] of Object.entries(storage)) {
       await page.goto(origin);

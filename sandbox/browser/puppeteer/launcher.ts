@@ -12,6 +12,8 @@ import { Context } from './context.ts';
 export function puppeteerLauncher(settings: LaunchSettings, moreFlags: string[] = []) {
   const contexts = new Set<Context>();
   const script = readAgentScript();
+  // Even a headless Chromium draws its toolbar, except as a kiosk.
+  const unadorned = settings.headless ? ['--kiosk'] : [];
   let starting: Promise<Browser> | undefined;
 
   async function start(): Promise<Browser> {
@@ -26,7 +28,8 @@ export function puppeteerLauncher(settings: LaunchSettings, moreFlags: string[] 
         headless: settings.headless,
         userDataDir: settings.folder,
         env: settings.env,
-        args: [...fencedFlags(nowhere.port), '--no-startup-window', ...moreFlags],
+        args: [...fencedFlags(nowhere.port), '--no-startup-window', ...unadorned, ...moreFlags],
+        issuesEnabled: false,
         defaultViewport: viewport,
         // Chromium exits when its pipe closes, however we end. Nor can another process connect to it.
         pipe: true,

@@ -37,6 +37,12 @@ export class Tab extends GuardedTab {
     return this.dialog && dialogOpen({ type: this.dialog.type(), message: this.dialog.message() });
   }
 
+  /** The browser knows it, so a hung page has one too. */
+  async title(): Promise<string> {
+    const reply = await this.cdp.send('Target.getTargetInfo').catch(() => undefined);
+    return reply?.targetInfo.title ?? '';
+  }
+
   protected override hung(): Failure {
     this.cdp.send('Runtime.terminateExecution').catch(() => {});
     return pageHung();
