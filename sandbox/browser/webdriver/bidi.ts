@@ -1,5 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { WebSocket } from 'undici';
+import { atMost } from '../../waiting.ts';
+import { patienceMs } from '../engine/driver.ts';
 import { browserGone } from '../engine/faults.ts';
 import type { Events, Results } from './protocol.ts';
 
@@ -11,6 +13,7 @@ export class Bidi {
   readonly #events = new EventEmitter();
   readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
   #lastId = 0;
+  #isProbing = false;
 
   static async connect(url: string): Promise<Bidi> {
     const socket = new WebSocket(url);
@@ -21,9 +24,7 @@ export class Bidi {
   constructor(socket: WebSocket) {
     this.#socket = socket;
     socket.addEventListener('message', ({ data }) => this.#hear(data));
-    socket.addEventListener('close', () => {
-      for (const { reject } of this.#waiting.values()) reject(browserGone());
-    });
+    socket.addEventListener('close', () => this.close());
   }
 
   get isOpen(): boolean {
@@ -34,7 +35,9 @@ export class Bidi {
     if (!this.isOpen) return Promise.reject(browserGone());
     const id = ++this.#lastId;
     this.#socket.send(JSON.stringify({ id, method, params }));
-    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+    const overdue = setTimeout(() => this.#probe(), patienceMs).unref();
+    const reply = new Promise<ResultOf<Method>>((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+    return reply.finally(() => clearTimeout(overdue));
   }
 
   /** For a command whose subject may be gone by the time that it arrives. */
@@ -50,6 +53,15 @@ export class Bidi {
 
   close(): void {
     this.#socket.close();
+    for (const { reject } of this.#waiting.values()) reject(browserGone());
+  }
+
+  /** chromedriver speaks BiDi through a hidden tab. If that crashes, the socket stays open and says nothing more. */
+  async #probe(): Promise<void> {
+    if (this.#isProbing) return;
+    this.#isProbing = true;
+    if (!(await atMost(patienceMs, this.tell('browser.getUserContexts', {})))) this.close();
+    this.#isProbing = false;
   }
 
   #hear(data: string): void {
