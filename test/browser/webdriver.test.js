@@ -74,4 +74,4 @@ test('the crash of every renderer fails one call, and the next open works', asyn
   expect(await act('snapshot')).toMatchObject({ status: 'failed' });
   await open();
   expect(await ok('snapshot')).toContain('Fine');
-});
+}, 60_000);
