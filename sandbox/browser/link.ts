@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { createRequire } from 'node:module';
 import { MessageChannel } from 'node:worker_threads';
 import { type Endpoint, type Remote, wrap } from 'comlink';
@@ -27,6 +28,8 @@ export function openLink(): Link {
     resourceLimits: { maxOldGenerationSizeMb: 1024 },
   });
   const ended = new AbortController();
+  // Every session's call listens to it.
+  setMaxListeners(0, ended.signal);
   function end(): void {
     ended.abort(browserGone());
     port1.close();

@@ -76,6 +76,15 @@ test('typing that a dialog cuts short is not reported as done', async () => {
   expect(await ok('type', { selector: 'input', text: '1234' })).toMatch(/may not have got it all.*Too long/s);
 });
 
+test('a click that was never sent does not swallow a later key', async () => {
+  const { ok, act } =
+    await start(`<iframe srcdoc="<button id=a>A</button><button id=b onclick='this.append(1)'>B</button>">
+    </iframe><div style="position:fixed;inset:0"></div>`);
+  expect(await act('click', { selector: '#a' })).toMatchObject(failed('element_not_ready', 'covered'));
+  await ok('press', { selector: '#b', key: 'Enter' });
+  expect(await ok('get_text', { selector: '#b' })).toBe('B1');
+});
+
 test('a pop-up that closes itself leads back to its opener', async () => {
   const { ok, click } = await start({
     '/': `${log}<button id=a onclick="window.open('/ask')">A</button><button id=b onclick="window.open('/done')">B</button>`,

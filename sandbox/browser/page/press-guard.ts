@@ -25,7 +25,8 @@ export class PressGuard {
   }
 
   #hear(event: Event): void {
-    if (!event.isTrusted) return;
+    // The keyboard clicks too, and a watch may be left from a click that was never sent.
+    if (!event.isTrusted || (event.type === 'click' && (event as UIEvent).detail === 0)) return;
     const [hit] = event.composedPath();
     if (this.#meant && hit instanceof Element) this.#missed = !reaches(hit, this.#meant, 'click');
     this.#meant = undefined;

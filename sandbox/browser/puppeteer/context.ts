@@ -16,6 +16,7 @@ import { Traffic } from '../engine/traffic.ts';
 import { watchDownloads } from './downloads.ts';
 import { PuppeteerFrame } from './frame.ts';
 import { Input } from './input.ts';
+import { restoreStorage } from './restore-storage.ts';
 import { Tabs } from './tabs.ts';
 
 /** One session's cookies, tabs and way out. */
@@ -160,17 +161,10 @@ export class Context extends Input implements Driver {
     });
   }
 
-  /** An origin's storage can be written only from a page of it, so each gets a blank one that never leaves Chromium. */
   async #restore({ cookies, storage }: Logins): Promise<void> {
     await this.#context.setCookie(...(cookies as CookieData[]));
-    const { page, cdp } = this.tab;
     this.#isRestoring = true;
-    for (const [origin, items] of Object.entries(storage)) {
-      await page.goto(origin);
-      await page.evaluate(`for (const item of ${JSON.stringify(Object.entries(items))}) localStorage.setItem(...item)`);
-    }
+    await restoreStorage(this.tab, storage);
     this.#isRestoring = false;
-    if (Object.keys(storage).length > 0)
-      await page.goto('about:blank').then(() => cdp.send('Page.resetNavigationHistory'));
   }
 }
