@@ -79,7 +79,7 @@ test('a page that is all frame is not empty', () => {
 
 const linkedData = (thing) => `<script type="application/ld+json">${JSON.stringify(thing)}</script>`;
 const cards = (name) =>
-  repeat(8, (index) => `<li><a href="/${index}"><h3>${name} ${index}</h3></a><div class="meta">$${index}0</div>`);
+  repeat(8, (index) => `<li><img><a href="/${index}"><h3>${name} ${index}</h3></a><div class="meta">$${index}0</div>`);
 
 test('a shop’s grid keeps every name, link and price, however long the blurb', () => {
   const markdown =

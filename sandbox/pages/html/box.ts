@@ -22,7 +22,8 @@ export interface Box {
 }
 
 const longestLabel = 30;
-const currency = /\p{Sc}|\d\s?(?:kr|zł|Kč|円|元|원)|\b(?:USD|EUR|GBP|CHF)\b/u;
+/** A sign before a name is a variable. */
+const currency = /\p{Sc}(?![a-zA-Z_{(])|\d\s?(?:kr|zł|Kč|円|元|원)|\b(?:USD|EUR|GBP|CHF)\b/u;
 
 export function boxOf(element: Element, parent?: Box, clutter?: Clutter, inLink = false): Box {
   const own = { text: 0, linked: 0, structured: 0, hasPrice: false };

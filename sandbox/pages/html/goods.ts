@@ -7,13 +7,14 @@ import { find } from './tree.ts';
 export interface Goods {
   readonly kind: 'product' | 'grid';
   readonly box: Box;
-  /** Beside one product, a grid shows other ones. */
+  /** Beside one product, a grid with pictures shows other ones. One without may be its plans or sizes. */
   readonly others: ReadonlySet<Box>;
   /** The names and prices and the boxes around them, which stay whatever their classes say. */
   readonly essentials: ReadonlySet<Box>;
 }
 
 const isPrice = (box: Box) => box.own.hasPrice;
+const holds = (box: Box, tag: string) => find(box.element, ({ name }) => name === tag) !== undefined;
 
 const longestCard = 800;
 const longestIntroduction = 1000;
@@ -24,7 +25,13 @@ export function goodsOf(page: Box, { headline, aroundHeadline }: Landmarks, sche
   const isProduct =
     schema.isProduct || find(page.element, ({ attributes }) => /\/Product$/.test(attributes.itemtype ?? ''));
   const price = isProduct && priceNear(headline, new Set(grids));
-  if (price) return { kind: 'product', box: price, essentials: lineOf(price), others: new Set(grids) };
+  if (price)
+    return {
+      kind: 'product',
+      box: price,
+      essentials: lineOf(price),
+      others: new Set(grids.filter((grid) => holds(grid, 'img'))),
+    };
   if (schema.isArticle) return undefined;
 
   const [grid] = grids.toSorted((one, other) => other.prices - one.prices);
@@ -38,7 +45,7 @@ export function goodsOf(page: Box, { headline, aroundHeadline }: Landmarks, sche
 function isGrid({ children, text, prices }: Box): boolean {
   if (prices < 4) return false;
   const cards = children.filter(
-    (card) => card.prices > 0 && card.text < longestCard && find(card.element, ({ name }) => name === 'a'),
+    (card) => card.prices > 0 && card.text < longestCard && (card.linked > 0 || holds(card, 'a')),
   );
   return cards.length >= 4 && total(cards, 'text') > 0.6 * text;
 }

@@ -34,7 +34,9 @@ export function mainContent(source: Page, schema: Schema, url: string): { root: 
   const widen = (box: Box) => widened(page, box, landmarks);
   const article = widen(bestBox(page, ({ prose, text, linked }) => prose + 0.05 * (text - linked)));
   if (goods) {
-    const root = enclosing(goods.box, landmarks.headline, goods.kind === 'product' ? article : undefined);
+    // Prose that dwarfs a grid is more than its blurb.
+    const isBlurb = goods.kind === 'grid' && article.prose < 3 * goods.box.text;
+    const root = enclosing(goods.box, landmarks.headline, isBlurb ? undefined : article);
     prune(root, omitted, (box) => goods.others.has(box));
     return { root: root.element, omitted };
   }
