@@ -5,11 +5,24 @@ import { build } from 'esbuild';
 const common = { bundle: true, format: 'esm', platform: 'node', target: 'node20', logLevel: 'warning' };
 
 // The library shares its dependencies with its host. The CLI and the workers inline theirs, because they start
-// afresh each time and one file loads far sooner than hundreds. These cannot be inlined: they find files of their own.
+// afresh each time and one file loads far sooner than hundreds. These cannot be inlined: they find files of their own,
+// or only the server needs them.
 const inlined = {
   ...common,
-  external: ['better-sqlite3', 'piscina', '@hyzyla/pdfium', '@vscode/ripgrep', 'gpt-tokenizer'],
+  external: [
+    'better-sqlite3',
+    'piscina',
+    '@hyzyla/pdfium',
+    '@vscode/ripgrep',
+    'gpt-tokenizer',
+    'ws',
+    'prom-client',
+    'hono',
+    '@hono/node-server',
+  ],
 };
+/** For code that runs where there is no Node. */
+const forPages = { bundle: true, minify: true, logLevel: 'warning' };
 const withRequire = {
   js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
 };
@@ -68,11 +81,8 @@ await Promise.all([
     splitting: true,
     chunkNames: 'browser-[hash]',
   }),
-  build({
-    bundle: true,
-    minify: true,
-    entryPoints: { 'page-agent': 'sandbox/browser/page/agent.ts' },
-    outdir: 'dist/workers',
-  }),
+  build({ ...forPages, entryPoints: { 'page-agent': 'sandbox/browser/page/agent.ts' }, outdir: 'dist/workers' }),
+  build({ ...forPages, entryPoints: { 'isolate-guest': 'sandbox/isolate/guest.ts' }, outdir: 'dist/workers' }),
+  build({ ...forPages, entryPoints: ['src/dashboard/app.tsx', 'src/dashboard/stage.ts'], outdir: 'dist/dashboard' }),
   buildProgram(),
 ]);

@@ -1,4 +1,5 @@
 export type { Answer, ApprovalHandler, ApprovalRequest } from './contract/approval.ts';
+export type { Canvases, Frame } from './contract/canvas.ts';
 export type { Capabilities } from './contract/capabilities.ts';
 export type { Effect, EffectClass } from './contract/effect.ts';
 export type { JournalEvent } from './contract/event.ts';
@@ -10,9 +11,11 @@ export type { Verification } from './journal/journal.ts';
 export type {
   Approvals,
   CallOptions,
+  CallProgress,
   CallSummary,
   CallTrace,
   Operator,
+  OwnCalls,
   Replay,
   Runtime,
   RuntimeOptions,

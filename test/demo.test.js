@@ -1,13 +1,27 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { eventually } from './support/cli.js';
 import { scratch } from './support/folders.js';
 
-test('the demo fixes its bug, is refused twice, and shows a record that verifies', () => {
-  const demo = fileURLToPath(new URL('../examples/demo.js', import.meta.url));
+test('the demo fixes its bug, shows a record that verifies, and ends at a dashboard with calls to approve', async () => {
   const env = { ...process.env, TMPDIR: scratch(), NO_COLOR: '1' };
-  const { status, stdout } = spawnSync(process.execPath, [demo], { encoding: 'utf8', env });
-  expect(status).toBe(0);
-  expect(stdout.match(/(?<=^ {2})\w+(?=: )/gm).join(' ')).toBe('failed succeeded succeeded succeeded denied denied');
-  expect(stdout).toContain('The journal is intact');
+  const demo = spawn(process.execPath, [fileURLToPath(new URL('../examples/demo.js', import.meta.url))], { env });
+  onTestFinished(() => demo.kill());
+  let shown = '';
+  demo.stdout.on('data', (text) => {
+    shown += text;
+  });
+  const [, url, token] = await eventually(() => /Dashboard +(\S+)\/\?token=(\S+)/.exec(shown));
+  expect(shown.match(/(?<=^ {2})\w+(?=: )/gm).join(' ')).toBe(
+    'failed succeeded succeeded succeeded denied denied succeeded',
+  );
+  expect(shown).toContain('The journal is intact');
+
+  const waiting = () =>
+    fetch(`${url}/api/approvals`, { headers: { authorization: `Bearer ${token}` } }).then((reply) => reply.json());
+  await expect.poll(waiting).toMatchObject([{ tool: 'workspace__strReplace' }, { tool: 'workspace__runShell' }]);
+  demo.kill();
+  expect(await once(demo, 'exit')).toEqual([0, null]);
 });

@@ -16,6 +16,7 @@ const pureModules = new Set([
     'entities/decode',
     'fastest-levenshtein',
     'ipaddr.js',
+    'marked',
     'picomatch',
     'unbash',
     'xstate',

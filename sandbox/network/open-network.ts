@@ -16,6 +16,7 @@ export interface Wiring {
 }
 
 export interface NetworkOptions {
+  home: string;
   policy: NetworkPolicy;
   proxy: ProxySettings;
   /** The values of `[secrets]`, by name. */

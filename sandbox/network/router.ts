@@ -6,6 +6,7 @@ import { inRange, isAddress, reachOf } from '../../src/policy/address.ts';
 import { type Clearance, refuseAddress, refuseHost } from '../../src/policy/host-fence.ts';
 import { atMost } from '../waiting.ts';
 import type { NetworkOptions } from './open-network.ts';
+import { isOwnServer } from './own-servers.ts';
 import { chooseUpstream } from './upstream.ts';
 
 /** A way to a host that has been judged. Nothing connects without one. */
@@ -31,7 +32,7 @@ const mostNamesKept = 1000;
 const lookUpBehindProxyMs = 1000;
 
 /** The one judge of every connection, for our own requests and for the programs behind our proxy. */
-export function createRouter({ proxy, env, wiring }: NetworkOptions): Router {
+export function createRouter({ home, proxy, env, wiring }: NetworkOptions): Router {
   const upstreamFor = chooseUpstream(proxy, env);
   const resolve = remembered(
     wiring?.resolve ?? (async (name) => (await lookup(name, { all: true })).map(({ address }) => address)),
@@ -60,6 +61,9 @@ export function createRouter({ proxy, env, wiring }: NetworkOptions): Router {
     const addresses = isAddress(host) ? [host] : await addressesOf(host, upstream);
     const real = isAddress(host) ? addresses : addresses.filter((address) => !isFake(address));
     for (const address of real) refuse(refuseAddress(address, target, clearance));
+
+    if (isOwnServer(home, addresses, port))
+      refuse(`${host}:${port} is Toolwarden's own server, which no tool may reach.`);
 
     const isNoted = scope.noteConnection(upstream ? { ...target, proxy: upstream.host } : { ...target, addresses });
     if (!isNoted) refuse(`${host} is one host too many for a single call's record. Go on in another call.`);

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { openPool, type TaskScope } from './pool.ts';
 import { openProcesses } from './processes.ts';
+import type evaluate from './tasks/evaluate.ts';
 import type findFiles from './tasks/find-files.ts';
 import type grepFiles from './tasks/grep-files.ts';
 import type plainPage from './tasks/plain-page.ts';
@@ -12,6 +13,7 @@ import { openThreads } from './threads.ts';
 
 /** Each file in `tasks/`, by name. */
 interface Tasks {
+  evaluate: typeof evaluate;
   'find-files': typeof findFiles;
   'grep-files': typeof grepFiles;
   'plain-page': typeof plainPage;

@@ -42,12 +42,17 @@ function startProcess({ host, memoryMb, idleMs }: ProcessOptions) {
   // The process watches its resident memory itself. The kernel's limit stops what grows too fast for that, and is
   // higher because it also counts untouched pages, such as those of stacks.
   const limits = `ulimit -c 0; ulimit -d ${(memoryMb + 768) * 1024}; exec "$@"`;
-  const child = spawn('/bin/sh', ['-c', limits, 'sh', process.execPath, host(), String(memoryMb)], {
-    cwd: '/',
-    env: {},
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    serialization: 'advanced',
-  });
+  // isolated-vm needs Node to start without its snapshot.
+  const child = spawn(
+    '/bin/sh',
+    ['-c', limits, 'sh', process.execPath, '--no-node-snapshot', host(), String(memoryMb)],
+    {
+      cwd: '/',
+      env: {},
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      serialization: 'advanced',
+    },
+  );
   const hold = () => [child.ref(), child.channel?.ref()];
   const release = () => [child.unref(), child.channel?.unref()];
   const kill = () => [child.ref(), child.kill('SIGKILL')];

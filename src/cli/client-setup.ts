@@ -16,7 +16,7 @@ export interface Snippet {
 }
 
 /** The commands by which an agent with a shell of its own could answer for a person. */
-const personOnly = ['approve', 'resume'];
+const personOnly = ['approve', 'resume', 'serve', 'token'];
 
 /** The second form also catches `npx`, a path to the script, and options before the command. */
 export const denyRules = personOnly.flatMap((command) => [

@@ -25,6 +25,12 @@ function count(text: string): number {
   return Number(text);
 }
 
+function port(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
+}
+
 const oneSession: OptionEntry = ['--session <name>', 'only this session', given];
 
 const traceCommands: CommandEntry[] = [
@@ -86,6 +92,23 @@ export const commandGroups: Record<string, CommandEntry[]> = {
       options: [['--session <name>', 'a session that outlasts the process (default: a new one)', given]],
       shown: ['mcp --workspace ~/shop'],
       load: async () => (await import('./commands/mcp.ts')).mcp,
+    },
+    {
+      usage: 'serve',
+      summary: 'serve the dashboard, MCP and a REST API over HTTP',
+      options: [
+        ['--host <address>', 'where to listen (default: 127.0.0.1)', given],
+        ['--port <number>', '0 picks a free one (default: 7433)', port],
+      ],
+      shown: ['serve', 'serve --port 0 --json'],
+      load: async () => (await import('./commands/serve.ts')).serve,
+    },
+    {
+      usage: 'token <role> <name>',
+      summary: 'print an agent or operator token for the server, making it if need be',
+      options: [['--revoke', 'end it, within a second']],
+      shown: ['token agent nightly', 'token operator on-call', 'token agent nightly --revoke'],
+      load: async () => (await import('./commands/token.ts')).token,
     },
     {
       usage: 'tools [name]',

@@ -15,6 +15,9 @@ export interface Flags {
   reason?: string;
   limit?: number;
   acceptGap?: boolean;
+  host?: string;
+  port?: number;
+  revoke?: boolean;
 }
 
 /** What a command is run with. */

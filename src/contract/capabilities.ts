@@ -1,4 +1,5 @@
 import type { Browser } from './browser.ts';
+import type { Canvas } from './canvas.ts';
 import type { Delegate, Desktop } from './desktop.ts';
 import type { Documents } from './documents.ts';
 import type { Effect } from './effect.ts';
@@ -33,6 +34,7 @@ export type Capabilities<Kind extends Effect['kind']> = Basics &
   Given<Kind, 'desktop.delegate', { delegate: Delegate }> &
   Given<Kind, 'browser.read', { browser: Browser }> &
   Given<Kind, 'browser.act', { browser: Browser }> &
+  Given<Kind, 'canvas', { canvas: Canvas }> &
   Given<Kind, 'output.read', { outputs: Outputs }>;
 
 /** One running call, as the code that does its I/O sees it. */

@@ -79,6 +79,12 @@ export interface BrowserEffect {
   secrets?: string[];
 }
 
+/** Reading or drawing on one of the home's canvases, which are the agent's own notes. */
+export interface CanvasEffect {
+  kind: 'canvas';
+  id: string;
+}
+
 /** Work that a host's tool does with its own I/O. */
 export interface CustomEffect {
   kind: 'custom';
@@ -97,6 +103,7 @@ export type Effect =
   | OpenEffect
   | DelegateEffect
   | BrowserEffect
+  | CanvasEffect
   | CustomEffect;
 
 /** The text fields that each kind must have. */
@@ -112,5 +119,6 @@ export const effectKinds: { [Kind in Effect['kind']]: readonly (keyof (Effect & 
   'desktop.delegate': ['section', 'program'],
   'browser.read': ['section', 'action'],
   'browser.act': ['section', 'action'],
+  canvas: ['id'],
   custom: ['class', 'summary'],
 };

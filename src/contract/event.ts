@@ -44,7 +44,7 @@ export type CallEvent =
 
 /** What a session or the home records about itself. */
 export type NoteEvent =
-  | { type: 'opened'; body: { workspace: string } }
+  | { type: 'opened'; body: { workspace: string; owner?: string } }
   | { type: 'policy'; body: Policy }
   | { type: 'halted' | 'resumed'; body: { by: string } }
   | { type: 'connected'; body: Connection }

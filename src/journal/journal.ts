@@ -1,5 +1,6 @@
 import type { EventOf, History, JournalEvent } from '../contract/event.ts';
 import { Failure } from '../contract/failure.ts';
+import type { Status } from '../contract/outcome.ts';
 import type { Grant } from '../contract/policy.ts';
 
 export interface AppendOptions {
@@ -29,6 +30,37 @@ export interface CallFilter {
   limit?: number;
 }
 
+export interface CallSearch {
+  session?: string;
+  status?: Exclude<Status, 'requested'>;
+  tool?: string;
+  /** In the start of the arguments, or in the id. The case of ASCII letters does not matter. */
+  text?: string;
+  /** The `next` of the page before. */
+  before?: number;
+  limit: number;
+}
+
+export interface SessionNote {
+  id: string;
+  lastAt: number;
+}
+
+/** That an event happened, without its body. */
+export interface Change {
+  session: string;
+  call: string | null;
+  type: string;
+  at: number;
+}
+
+export interface Changes {
+  cursor: number;
+  events: Change[];
+  /** How many came before these, and are left out. */
+  skipped: number;
+}
+
 /**
  * The record of a home, shared by all of its processes. A store that cannot be used fails with `journal_unavailable`,
  * and an event that is not as it was written fails the reader with `journal_altered`.
@@ -46,6 +78,12 @@ export interface Journal {
   budgetSpent(session: string, actionsPerHour: number): Promise<boolean>;
   /** Oldest first. */
   calls(filter: CallFilter): AsyncIterable<{ call: string; session: string; at: number }>;
+  /** Latest first. It returns within a moment, with a `next` if it has not reached the start. */
+  search(search: CallSearch): Promise<{ calls: { call: string; session: string; at: number }[]; next?: number }>;
+  /** The last to be active first. */
+  sessions(limit: number): Promise<SessionNote[]>;
+  /** The latest events after a cursor. Without one, it gives the cursor of the present. */
+  changes(after?: number): Promise<Changes>;
   /** The call with this id, or else a few whose ids end so. */
   callsEndingIn(ending: string): Promise<string[]>;
 

@@ -10,12 +10,16 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { Approvals, Session } from '../runtime/api.ts';
 import { showsForms } from './approval-form.ts';
 import { type Attempt, throughInbox, throughRequest, throughRetry } from './asking.ts';
+import type { Cancellations } from './cancellations.ts';
 import { startProgress } from './progress.ts';
 import { toMcpResult, toMcpTool } from './translate.ts';
 
 export interface DoorOptions {
   session: Session;
-  approvals: Approvals;
+  /** With it, the client's user may answer on a form. */
+  approvals?: Approvals;
+  /** For a transport on which a server lasts for one request. */
+  cancellations?: Cancellations;
   /** Tells whoever runs the server, never the model. */
   log(message: string): void;
 }
@@ -28,9 +32,9 @@ export interface Door {
 }
 
 /** The MCP face of one session, for any transport. */
-export function openDoor({ session, approvals, log }: DoorOptions): Door {
+export function openDoor({ session, approvals, cancellations, log }: DoorOptions): Door {
   const withoutForms = throughInbox(log);
-  const withForms = { legacy: throughRequest(log), modern: throughRetry(approvals) };
+  const withForms = approvals && { legacy: throughRequest(log), modern: throughRetry(approvals) };
   let openCalls = 0;
 
   const createServer: Door['createServer'] = ({ era }) => {
@@ -42,10 +46,14 @@ export function openDoor({ session, approvals, log }: DoorOptions): Door {
     server.setRequestHandler('tools/call', async ({ params }, context) => {
       const key = keyOf(context);
       const capabilities = era === 'modern' ? declaredBy(context) : server.getClientCapabilities();
-      const ask = showsForms(capabilities) ? withForms[era] : withoutForms;
+      const ask = withForms && showsForms(capabilities) ? withForms[era] : withoutForms;
       const progress = startProgress(context);
-      const common = { key, signal: context.mcpReq.signal, onProgress: progress?.report };
-      const attempt: Attempt = (options) => session.call(params.name, params.arguments, { ...common, ...options });
+      const { id, signal } = context.mcpReq;
+      const attempt: Attempt = (options) => {
+        const call = (signal: AbortSignal) =>
+          session.call(params.name, params.arguments, { key, signal, onProgress: progress?.report, ...options });
+        return cancellations && era === 'legacy' ? cancellations.during(id, signal, call) : call(signal);
+      };
       openCalls++;
       try {
         const result = await ask(attempt, context);

@@ -41,3 +41,6 @@ export const isRange = (text: string) => ipaddr.isValidCIDR(text);
 export function isLoopback(host: string): boolean {
   return isAddress(host) ? ipaddr.process(host).range() === 'loopback' : /(?:^|\.)localhost$/.test(host);
 }
+
+/** An IPv4 address as itself, even where it is written within an IPv6 one. */
+export const plainAddress = (address: string) => ipaddr.process(address).toString();

@@ -15,6 +15,7 @@ export function classOf(effect: Effect): EffectClass {
       return holdsSecrets(effect.path) || holdsSecrets(effect.via ?? '') ? 'change' : 'read';
     case 'shell.processes':
     case 'output.read':
+    case 'canvas':
     case 'browser.read':
       return 'read';
     case 'net.request':

@@ -1,13 +1,14 @@
 import type { Writable } from 'node:stream';
 import type { Wiring } from '../../sandbox/network/open-network.ts';
 import type { Answer, ApprovalHandler, ApprovalRequest } from '../contract/approval.ts';
+import type { Canvases } from '../contract/canvas.ts';
 import type { EffectClass } from '../contract/effect.ts';
 import type { JournalEvent } from '../contract/event.ts';
 import type { Connection } from '../contract/network.ts';
 import type { Outcome, Status } from '../contract/outcome.ts';
 import type { Level } from '../contract/policy.ts';
 import type { Tool } from '../contract/tool.ts';
-import type { Verification } from '../journal/journal.ts';
+import type { CallSearch, Changes, Verification } from '../journal/journal.ts';
 
 export interface RuntimeOptions<Tools extends Tool = Tool> {
   /** The default is `TOOLWARDEN_HOME`, else `~/.toolwarden`. */
@@ -28,6 +29,8 @@ export interface SessionOptions {
   id?: string;
   /** Replaces the config's level. Other spellings: `readonly`, `normal`, `yolo`. */
   autonomy?: Level | (string & {});
+  /** A session is refused to all but the owner that first used it. */
+  owner?: string;
 }
 
 export interface CallOptions {
@@ -39,6 +42,11 @@ export interface CallOptions {
    * the inbox, and the same call again joins it. The default is to wait until the request expires.
    */
   waitForApproval?: number;
+  /**
+   * Keeps the call in this runtime when its caller stops waiting, to run once it is approved. After an outcome of
+   * `awaiting_approval` this is called once, when the runtime lets go of the call, with the outcome so far.
+   */
+  afterApproval?: (outcome: Outcome) => void;
   /** Replaces the runtime's handler for this call. */
   onApproval?: ApprovalHandler;
   onProgress?: (message: string) => void;
@@ -78,7 +86,8 @@ export interface Session<Tools extends Tool = Tool> {
 /** Wherever a call's id is taken, a unique ending of it will do. */
 export interface Approvals {
   /** The unanswered requests of every process of the home, oldest first. */
-  list(): Promise<ApprovalRequest[]>;
+  list(filter?: { limit?: number }): Promise<ApprovalRequest[]>;
+  count(): Promise<number>;
   /** Fails with `not_found`, or with `not_waiting` once the request is settled. */
   get(id: string): Promise<ApprovalRequest>;
   /** Resolves with the request that it answered, and fails like `get`: the first answer wins. */
@@ -107,6 +116,23 @@ export interface CallTrace extends CallSummary {
   connections: Connection[];
 }
 
+export interface SessionSummary {
+  id: string;
+  workspace: string;
+  owner?: string;
+  /** ISO 8601. */
+  lastAt: string;
+}
+
+export type CallProgress = Outcome | { id: string; tool: string; status: Status };
+
+/** The calls of one owner's sessions in this workspace. Any other id fails with `not_found`. */
+export interface OwnCalls {
+  get(id: string): Promise<CallProgress>;
+  /** Stops a call that waits, or that runs in this runtime. */
+  cancel(id: string): Promise<CallProgress>;
+}
+
 export interface Replay {
   ok: boolean;
   calls: number;
@@ -116,6 +142,12 @@ export interface Replay {
 export interface Trace {
   /** The latest `limit` calls (by default, all), oldest first. */
   list(filter?: { session?: string; limit?: number }): Promise<CallSummary[]>;
+  /** Latest first, and quick however many there are. While there is a `next`, ask again with it as `before`. */
+  search(search: CallSearch): Promise<{ calls: CallSummary[]; next?: number }>;
+  /** The last to be active first. */
+  sessions(filter: { limit: number }): Promise<SessionSummary[]>;
+  /** A cheap way to follow the home: what has happened since the `cursor` of the last reply. */
+  changes(after?: number): Promise<Changes>;
   /** Fails with `not_found`. */
   show(id: string): Promise<CallTrace>;
   /** With `acceptGap`, records that events were lost, after which their loss no longer fails the check. */
@@ -131,9 +163,10 @@ export interface Operator {
   readonly home: string;
   readonly approvals: Approvals;
   readonly trace: Trace;
+  readonly canvases: Canvases;
   /** Cancels running calls and denies new ones, in every process of the home, until `resume`. */
-  halt(): Promise<void>;
-  resume(): Promise<void>;
+  halt(who?: { by?: string }): Promise<void>;
+  resume(who?: { by?: string }): Promise<void>;
   halted(): Promise<boolean>;
   /** Hears each event once it is committed, from every process of the home. Returns a way to stop. */
   subscribe(listener: (event: JournalEvent) => void): () => void;
@@ -144,6 +177,7 @@ export interface Runtime<Tools extends Tool = Tool> extends Operator {
   /** The real path. */
   readonly workspace: string;
   session(options?: SessionOptions): Session<Tools>;
-  /** Cancels running calls, stops every process and worker, and leaves waiting approvals in the inbox. */
-  close(): Promise<void>;
+  callsOf(owner?: string): OwnCalls;
+  /** Cancels running calls, after `drainSecs`, stops every process and worker, and leaves waiting calls in the inbox. */
+  close(options?: { drainSecs?: number }): Promise<void>;
 }

@@ -1,3 +1,5 @@
+import { openCanvases } from '../../sandbox/canvas/store.ts';
+import type { Canvases } from '../contract/canvas.ts';
 import { Failure, messageOf } from '../contract/failure.ts';
 import type { Journal } from '../journal/journal.ts';
 import { type JournalKeys, journalKeys } from '../journal/keys.ts';
@@ -14,13 +16,17 @@ export interface OpenHome {
   keys: JournalKeys;
   journal: Journal;
   halt: Halt;
+  canvases: Canvases;
+  close(): Promise<void>;
 }
 
 export async function openHome(path: string): Promise<OpenHome> {
   try {
     const keys = journalKeys(path);
     const journal = await openJournal(path, keys);
-    return { path, keys, journal, halt: openHalt(path, journal) };
+    const canvases = openCanvases(path);
+    const close = () => canvases.close().finally(journal.close);
+    return { path, keys, journal, canvases, close, halt: openHalt(path, journal) };
   } catch (error) {
     if (error instanceof Failure) throw error;
     const message = `The home ${path} cannot be used: ${messageOf(error)}. Name a folder that you can write to.`;
@@ -28,17 +34,18 @@ export async function openHome(path: string): Promise<OpenHome> {
   }
 }
 
-export function operatorOf({ path, journal, halt }: OpenHome): Operator {
+export function operatorOf({ path, journal, halt, canvases, close }: OpenHome): Operator {
   let closing: Promise<void> | undefined;
   return {
     home: path,
     approvals: openApprovals(journal),
     trace: openTrace(journal),
-    halt: () => halt.turnOn(),
-    resume: halt.turnOff,
+    canvases,
+    halt: (who) => halt.turnOn(who?.by),
+    resume: (who) => halt.turnOff(who?.by),
     halted: async () => halt.isOn(),
     subscribe: (listener) => journal.subscribe((event) => notify(listener, event)),
-    close: () => (closing ??= journal.close()),
+    close: () => (closing ??= close()),
   };
 }
 

@@ -14,6 +14,7 @@ import { resolveHome } from './home.ts';
 import { createMask } from './mask.ts';
 import { openMeans } from './means.ts';
 import { networkOptions } from './network-options.ts';
+import { ownCalls } from './own-calls.ts';
 import { recover } from './recovery.ts';
 import { remembering } from './remembering.ts';
 import { putInForce, sessionState } from './session.ts';
@@ -28,7 +29,7 @@ export async function createRuntime<const Tools extends Tool = never>(
   const { rules, autonomy } = config;
   const bounds = boundsOf(options.workspace, homePath, loaded);
   const toolbox = createToolbox(loaded.families, options.tools ?? []);
-  const network = networkOptions(loaded, options.network);
+  const network = networkOptions(homePath, loaded, options.network);
   const mask = createMask(secrets);
   const policyAt = remembering((level: Level) =>
     putInForce({ level, rules, bounds, network: network.policy, maxActionsPerHour: autonomy.max_actions_per_hour }),
@@ -48,9 +49,9 @@ export async function createRuntime<const Tools extends Tool = never>(
   // A journal that cannot be read fails each call with its cause, and `trace verify` must still be able to look at it.
   await recover(home.journal).catch(() => {});
 
-  function session({ id, autonomy: named }: SessionOptions = {}): Session {
+  function session({ id, owner, autonomy: named }: SessionOptions = {}): Session {
     const level = named === undefined ? autonomy.level : parseLevel(named);
-    const state = sessionState(home.journal, policyAt(level), mask, id);
+    const state = sessionState(home.journal, policyAt(level), mask, { id, owner });
     return {
       id: state.id,
       autonomy: level,
@@ -66,7 +67,8 @@ export async function createRuntime<const Tools extends Tool = never>(
     ...operatorOf(home),
     workspace: bounds.workspace,
     session: session as Runtime<Tools | BuiltInTool>['session'],
-    halt: () => home.halt.turnOn(supervisor.checkHalt),
+    callsOf: (owner) => ownCalls(services, bounds.workspace, owner),
+    halt: (who) => home.halt.turnOn(who?.by, supervisor.checkHalt),
     close: supervisor.close,
   };
 }

@@ -18,7 +18,7 @@ export function describeTool(tool: Tool): ToolDescription {
     description: tool.description,
     inputSchema: { properties: {}, ...schema, type: 'object' },
     class: effects ? highestClass(effects) : 'change',
-    openWorld: effects?.some(({ kind }) => !/^(?:files\.|output\.|shell\.processes)/.test(kind)) ?? true,
+    openWorld: effects?.some(({ kind }) => !/^(?:canvas|files\.|output\.|shell\.processes)/.test(kind)) ?? true,
   };
 }
 

@@ -9,21 +9,21 @@ import { userName } from './user-name.ts';
 export function openHalt(home: string, journal: Journal) {
   const flag = join(home, 'halted');
   const isOn = () => existsSync(flag);
-  const note = (type: 'halted' | 'resumed') =>
-    journal.append([{ session: homeSession, at: Date.now(), type, body: { by: userName() } }], { sync: true });
+  const note = (type: 'halted' | 'resumed', by = userName()) =>
+    journal.append([{ session: homeSession, at: Date.now(), type, body: { by } }], { sync: true });
 
   return {
     isOn,
     /** `stopped` runs before the halt is recorded, which may have to wait. */
-    async turnOn(stopped?: () => void): Promise<void> {
+    async turnOn(by?: string, stopped?: () => void): Promise<void> {
       const wasOn = isOn();
       createDurably(flag, '');
       stopped?.();
-      if (!wasOn) await note('halted');
+      if (!wasOn) await note('halted', by);
     },
-    async turnOff(): Promise<void> {
+    async turnOff(by?: string): Promise<void> {
       if (!isOn()) return;
-      await note('resumed');
+      await note('resumed', by);
       rmSync(flag, { force: true });
     },
   };

@@ -1,4 +1,5 @@
 import { openBrowsers } from '../../sandbox/browser/open-browsers.ts';
+import { grantCanvas } from '../../sandbox/canvas/grant-canvas.ts';
 import { grantDelegate, grantDesktop } from '../../sandbox/desktop/grant-desktop.ts';
 import { openFiles } from '../../sandbox/files/open-files.ts';
 import { type NetworkOptions, openNetwork } from '../../sandbox/network/open-network.ts';
@@ -15,7 +16,7 @@ import type { OpenHome } from './create-operator.ts';
 
 /** All that does I/O for tools. Each part costs nothing until its first use. */
 export function openMeans(
-  { path: home, journal }: OpenHome,
+  { path: home, journal, canvases }: OpenHome,
   fence: Fence,
   config: Config,
   networkOptions: NetworkOptions,
@@ -45,6 +46,7 @@ export function openMeans(
           delegate: grantDelegate(scope, fence),
         }),
         ...(uses('browser.') && { browser: browsers.grant(scope) }),
+        ...(uses('canvas') && { canvas: grantCanvas(scope, canvases, workers) }),
         ...(uses('output.') && { outputs: outputsOf(journal, scope) }),
       };
     },

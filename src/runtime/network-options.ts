@@ -2,7 +2,11 @@ import type { NetworkOptions, Wiring } from '../../sandbox/network/open-network.
 import type { HostLists } from '../contract/hosts.ts';
 import type { LoadedConfig } from './config/load-config.ts';
 
-export function networkOptions({ config, families, namedSecrets }: LoadedConfig, wiring?: Wiring): NetworkOptions {
+export function networkOptions(
+  home: string,
+  { config, families, namedSecrets }: LoadedConfig,
+  wiring?: Wiring,
+): NetworkOptions {
   const lists = families.flatMap(({ section, settings }) => {
     if (!('allowed_domains' in settings)) return [];
     const { allowed_domains, blocked_domains, allowed_private_hosts, allow_private_hosts } =
@@ -11,5 +15,5 @@ export function networkOptions({ config, families, namedSecrets }: LoadedConfig,
   });
   const secretHosts = Object.entries(config.secrets).map(([name, { hosts }]) => [name, hosts] as const);
   const policy = { lists: Object.fromEntries(lists), secretHosts: Object.fromEntries(secretHosts) };
-  return { policy, proxy: config.proxy, secrets: namedSecrets, env: process.env, wiring };
+  return { home, policy, proxy: config.proxy, secrets: namedSecrets, env: process.env, wiring };
 }

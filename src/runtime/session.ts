@@ -4,8 +4,8 @@ import type { Policy } from '../contract/policy.ts';
 import { sha256 } from '../journal/chain.ts';
 import type { Journal } from '../journal/journal.ts';
 import { type CompiledPolicy, compilePolicy } from '../policy/decide.ts';
+import type { SessionOptions } from './api.ts';
 import type { Mask } from './mask.ts';
-import { workspaceOf } from './records.ts';
 
 const validName = /^[^\p{Cc}\p{Cs}]{1,200}$/u;
 
@@ -25,11 +25,16 @@ export interface SessionState {
   readonly policy: PolicyInForce;
   /** The config's secrets, and those that the session has come by. */
   mask: Mask;
-  /** Puts the session and its policy on record, once. Fails if the session is another workspace's. */
+  /** Puts the session and its policy on record, once. Fails if the session is another workspace's or owner's. */
   open(): Promise<void>;
 }
 
-export function sessionState(journal: Journal, policy: PolicyInForce, mask: Mask, named?: string): SessionState {
+export function sessionState(
+  journal: Journal,
+  policy: PolicyInForce,
+  mask: Mask,
+  { id: named, owner }: SessionOptions,
+): SessionState {
   if (named !== undefined && !(typeof named === 'string' && validName.test(named))) {
     throw new Failure(
       'invalid_session',
@@ -43,10 +48,11 @@ export function sessionState(journal: Journal, policy: PolicyInForce, mask: Mask
   async function open(): Promise<void> {
     const note = { session: id, at: Date.now() };
     const inForce = { ...note, type: 'policy', key: policy.key, body: policy.plain } as const;
-    const opened = { ...note, type: 'opened', key: 'workspace', body: { workspace } } as const;
+    const opened = { ...note, type: 'opened', key: 'workspace', body: { workspace, owner } } as const;
     if ((await journal.append([opened, inForce])) === 'written') return;
-    if ((await workspaceOf(journal, id)) !== workspace) {
-      const message = `The session "${id}" belongs to another workspace. Use another name, or work there.`;
+    const made = (await journal.find(id, 'opened', 'workspace'))?.body;
+    if (made?.workspace !== workspace || made.owner !== owner) {
+      const message = `The session "${id}" belongs to another workspace or token. Use another name.`;
       throw new Failure('foreign_session', message, { status: 'denied' });
     }
     await journal.append([inForce]);

@@ -2,6 +2,7 @@ import type { Environment, Family } from '../contract/family.ts';
 import { browserFamily } from './browser/index.ts';
 import { browserDelegateFamily } from './browser-delegate/index.ts';
 import { calculatorFamily } from './calculator/index.ts';
+import { canvasFamily } from './canvas/index.ts';
 import { filesFamily } from './files/index.ts';
 import { httpRequestFamily } from './http-request/index.ts';
 import { shellFamily } from './shell/index.ts';
@@ -14,6 +15,7 @@ export const families = [
   filesFamily,
   shellFamily,
   calculatorFamily,
+  canvasFamily,
   webFetchFamily,
   textBrowserFamily,
   httpRequestFamily,

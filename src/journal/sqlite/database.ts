@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { codeOf, Failure, messageOf } from '../../contract/failure.ts';
 import { createDurably } from '../durable-file.ts';
-import { migrations } from './schema.ts';
 
 /** How long to wait for other processes to let go of the database. */
 const patience = 30_000;
@@ -18,13 +17,13 @@ export interface Database {
   close(): void;
 }
 
-export async function openDatabase(file: string): Promise<Database> {
+export async function openDatabase(file: string, migrations: readonly string[]): Promise<Database> {
   const explain = (error: unknown) => {
     if (error instanceof Failure) return error;
     const advice = /FULL|ENOSPC|IOERR_WRITE/.test(codeOf(error) ?? '')
       ? 'Free some disk space.'
       : 'Run `toolwarden doctor`.';
-    return new Failure('journal_unavailable', `The journal ${file} cannot be used: ${messageOf(error)}. ${advice}`, {
+    return new Failure('journal_unavailable', `${file} cannot be used: ${messageOf(error)}. ${advice}`, {
       cause: error,
     });
   };
@@ -35,7 +34,7 @@ export async function openDatabase(file: string): Promise<Database> {
     if (!statSync(file, { throwIfNoEntry: false })) createDurably(file, '');
     const opened = new Sqlite(file, { timeout: 20 });
     sqlite = opened;
-    await whenFree(() => prepare(opened, file));
+    await whenFree(() => prepare(opened, file, migrations));
     return { ...use(opened, file), explain };
   } catch (error) {
     sqlite?.close();
@@ -43,7 +42,7 @@ export async function openDatabase(file: string): Promise<Database> {
   }
 }
 
-function prepare(sqlite: Sqlite.Database, file: string): void {
+function prepare(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): void {
   const version = () => Number(sqlite.pragma('user_version', { simple: true }));
   if (version() > migrations.length) {
     const message = `${file} has format ${version()}, and this Toolwarden reads up to format ${migrations.length}. Upgrade Toolwarden.`;

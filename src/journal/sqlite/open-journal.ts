@@ -14,10 +14,12 @@ import { inspect } from './inspect.ts';
 import { openCalls } from './open-calls.ts';
 import { openOwners } from './owners.ts';
 import { journalReader } from './reader.ts';
+import { migrations } from './schema.ts';
 import { openSealer } from './sealer.ts';
+import { journalSearch } from './search.ts';
 
 export async function openJournal(home: string, keys: JournalKeys): Promise<Journal> {
-  const database = await openDatabase(join(home, 'journal.db'));
+  const database = await openDatabase(join(home, 'journal.db'), migrations);
   const events = eventTable(database, keys);
   const heads = openHeads(home, keys);
   const sealer = openSealer(database, events, heads, keys);
@@ -82,6 +84,7 @@ export async function openJournal(home: string, keys: JournalKeys): Promise<Jour
 
   return {
     ...journalReader(database, events, keys),
+    ...journalSearch(database, events),
     ...calls,
     append,
     verify,

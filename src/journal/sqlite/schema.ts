@@ -17,6 +17,7 @@ export const migrations = [
   CREATE UNIQUE INDEX events_by_session ON events (session, seq);
   CREATE UNIQUE INDEX events_by_call ON events (call, step) WHERE call IS NOT NULL;
   CREATE UNIQUE INDEX events_by_key ON events (session, type, key) WHERE key IS NOT NULL;
+  CREATE INDEX events_opening ON events (id) WHERE type = 'opened';
   CREATE TABLE payloads (digest BLOB PRIMARY KEY, body TEXT NOT NULL) STRICT;
   CREATE TABLE seals (number INTEGER PRIMARY KEY, text TEXT NOT NULL, signature TEXT NOT NULL) STRICT;
 

@@ -13,6 +13,12 @@ export class Caller {
   /** The time at which it stops waiting for an approval. */
   readonly patience: number;
   isWaiting = true;
+  /** Its actor stays with the call, although the caller has been told to wait. */
+  isKept = false;
+  /** Resolves when its actor has let go of the call. */
+  readonly parted: Promise<unknown>;
+  #part!: (outcome: Outcome) => void;
+  #wasToldToWait = false;
   #resolve!: (outcome: Outcome) => void;
   #onAbort?: () => void;
 
@@ -21,6 +27,9 @@ export class Caller {
     this.patience = now + (options.waitForApproval ?? Infinity);
     this.outcome = new Promise((resolve) => {
       this.#resolve = resolve;
+    });
+    this.parted = new Promise((resolve) => {
+      this.#part = resolve;
     });
   }
 
@@ -41,7 +50,16 @@ export class Caller {
     if (this.isWaiting) void notify(this.options.onProgress, message);
   }
 
+  part(outcome: Outcome): void {
+    this.answer(outcome);
+    this.#part(outcome);
+    if (this.#wasToldToWait) void notify(this.options.afterApproval, outcome);
+    this.#wasToldToWait = false;
+  }
+
   answer(outcome: Outcome): void {
+    if (!this.isWaiting) return;
+    this.#wasToldToWait = outcome.status === 'awaiting_approval';
     this.isWaiting = false;
     if (this.#onAbort) this.options.signal?.removeEventListener('abort', this.#onAbort);
     this.#resolve(outcome);

@@ -46,6 +46,7 @@ export function createLanes() {
   const namesOf = (effects: readonly Effect[], session: string) =>
     effects.flatMap((effect) => {
       if (effect.kind === 'files.write') return effect.path;
+      if (effect.kind === 'canvas') return `canvas\0${effect.id}`;
       return effect.kind.startsWith('browser.') ? `browser\0${session}` : [];
     });
 

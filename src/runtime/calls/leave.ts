@@ -12,23 +12,28 @@ import { cancellation } from './supervisor.ts';
 export async function deliver({ call }: Phase): Promise<void> {
   call.retire();
   // If this fails, the same call again gets this outcome once more, and nothing runs twice.
-  if (call.joined) await call.services.home.journal.unpark(call.id).catch(() => {});
+  if (call.joined && call.caller.isWaiting) await call.services.home.journal.unpark(call.id).catch(() => {});
   const outcome = outcomeOf(call.history);
   if (outcome) part(call, outcome);
 }
 
 /** Leaves the request in the inbox, for the same call again to join. */
 export async function park(call: LiveCall): Promise<void> {
-  const { id, history, services } = call;
-  call.retire();
-  await services.home.journal.park(history[0]).catch(() => {});
+  const { id, history, services, caller } = call;
+  const isKept = (other: LiveCall) => other !== call && other.caller.isKept && !other.stopped;
+  const stays = caller.options.afterApproval && !call.stopped && !services.supervisor.actorsOf(id).some(isKept);
+  if (stays) caller.isKept = true;
+  else call.retire();
+  if (caller.isWaiting) await services.home.journal.park(history[0]).catch(() => {});
   const { path } = services.home;
   const elsewhere = path === resolveHome('~/.toolwarden') ? '' : ` --home ${shellWord(path)}`;
   const message =
     `This call has not run: it waits for approval. Ask the user to run \`toolwarden approve ${id}${elsewhere}\`, ` +
     'then make the same call again.';
   const error = { code: 'awaiting_approval', message };
-  part(call, outcomeFrom(id, history[0].body.tool, 'awaiting_approval', { text: message, error }));
+  const outcome = outcomeFrom(id, history[0].body.tool, 'awaiting_approval', { text: message, error });
+  if (stays) caller.answer(outcome);
+  else part(call, outcome);
 }
 
 /** Stops a call that has not started. */
@@ -70,7 +75,7 @@ export function unrecorded({ id, intent }: LiveCall, failure: Failure): Outcome 
 }
 
 function part(call: LiveCall, outcome: Outcome): void {
-  call.caller.answer(outcome);
+  call.caller.part(outcome);
   call.services.supervisor.remove(call);
 }
 

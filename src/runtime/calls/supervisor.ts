@@ -9,11 +9,12 @@ const mostOpenCalls = 20_000;
 const haltPollMs = 50;
 
 /** Owns a runtime's calls. Each caller has an actor of its own, so one id can have several. */
-export function supervise({ journal, halt }: OpenHome, means: Means) {
+export function supervise({ journal, halt, close }: OpenHome, means: Means) {
   const calls = new Map<string, Set<LiveCall>>();
   const watchers = new Set<LiveCall>();
   const all = () => [...calls.values()].flatMap((actors) => [...actors]);
   let unsubscribe = () => {};
+  let drainSecs = 0;
   let released: Promise<void> | undefined;
 
   const actor = createActor(supervisorMachine, {
@@ -26,12 +27,18 @@ export function supervise({ journal, halt }: OpenHome, means: Means) {
         void means.stopBackground().catch(() => {});
       },
       drain() {
+        const reason = cancellation('closed', 'The runtime closed, and the call was cancelled.');
+        const stopAll = () => all().map((call) => call.stop(reason));
+        for (const call of all()) if (drainSecs === 0 || call.status !== 'executing') call.stop(reason);
         clearInterval(poll);
-        for (const call of all()) call.stop(cancellation('closed', 'The runtime closed, and the call was cancelled.'));
+        // A halt cuts the draining short.
+        const until = Date.now() + drainSecs * 1000;
+        poll = setInterval(() => (Date.now() >= until || halt.isOn()) && stopAll(), haltPollMs);
         if (calls.size === 0) actor.send({ type: 'drained' });
       },
       release() {
-        released = means.close().then(() => journal.close());
+        clearInterval(poll);
+        released = means.close().then(close);
       },
     },
   }).start();
@@ -39,7 +46,7 @@ export function supervise({ journal, halt }: OpenHome, means: Means) {
   const isOpen = () => actor.getSnapshot().hasTag('open');
 
   const checkHalt = () => actor.send({ type: halt.isOn() ? 'halt' : 'resume' });
-  const poll = setInterval(checkHalt, haltPollMs).unref();
+  let poll = setInterval(checkHalt, haltPollMs).unref();
 
   function add(call: LiveCall): void {
     calls.set(call.id, (calls.get(call.id) ?? new Set()).add(call));
@@ -90,7 +97,8 @@ export function supervise({ journal, halt }: OpenHome, means: Means) {
       };
     },
 
-    async close(): Promise<void> {
+    async close(options?: { drainSecs?: number }): Promise<void> {
+      drainSecs = options?.drainSecs ?? 0;
       if (isOpen()) actor.send({ type: 'close' });
       await ended;
       await released;

@@ -5,6 +5,7 @@ import { type Level, levels } from '../../contract/policy.ts';
 import { families } from '../../tools/families.ts';
 import { proxy } from './proxy.ts';
 import { rule } from './rule.ts';
+import { server } from './server.ts';
 import { path, words } from './strings.ts';
 import { oneOf } from './suggest.ts';
 
@@ -62,6 +63,7 @@ export const configSchema = z.strictObject({
   rules: z.array(rule).default([]),
   workspace: workspace.prefault({}),
   secrets: z.record(z.string(), secret).default({}),
+  server: server.prefault({}),
   proxy: proxy.prefault({}),
   ...familySections,
 });

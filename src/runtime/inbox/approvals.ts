@@ -25,10 +25,11 @@ export function openApprovals(journal: Journal): Approvals {
   }
 
   return {
-    async list() {
+    count: async () => (await journal.unanswered()).length,
+    async list({ limit } = {}) {
       await recover(journal);
       const requests: ApprovalRequest[] = [];
-      for (const id of await journal.unanswered()) {
+      for (const id of (await journal.unanswered()).slice(0, limit)) {
         const request = await journal.history(id).then(waiting).catch(ignoreAltered);
         if (request) requests.push(request);
       }

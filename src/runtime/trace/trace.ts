@@ -21,17 +21,34 @@ const altered = {
 export function openTrace(journal: Journal): Trace {
   const workspace = async (session: string) => (await workspaceOf(journal, session).catch(ignoreAltered)) ?? '/';
 
+  type Found = { call: string; session: string; at: number };
+  async function summariesOf(found: Iterable<Found> | AsyncIterable<Found>): Promise<CallSummary[]> {
+    const workspaces = remembering(workspace);
+    const summaries: CallSummary[] = [];
+    for await (const { call: id, session, at } of found) {
+      const history = await journal.history(id).catch(ignoreAltered);
+      if (history) summaries.push(summaryOf(history, await workspaces(session)));
+      else summaries.push({ id, ...altered, session, requestedAt: new Date(at).toJSON() });
+    }
+    return summaries;
+  }
+
   return {
-    async list(filter = {}) {
+    changes: journal.changes,
+    list: (filter = {}) => recover(journal).then(() => summariesOf(journal.calls(filter))),
+
+    async search(search) {
       await recover(journal);
-      const workspaces = remembering(workspace);
-      const summaries: CallSummary[] = [];
-      for await (const { call: id, session, at } of journal.calls(filter)) {
-        const history = await journal.history(id).catch(ignoreAltered);
-        if (history) summaries.push(summaryOf(history, await workspaces(session)));
-        else summaries.push({ id, ...altered, session, requestedAt: new Date(at).toJSON() });
-      }
-      return summaries;
+      const { calls, next } = await journal.search(search);
+      return { calls: await summariesOf(calls), next };
+    },
+
+    async sessions({ limit }) {
+      const describing = (await journal.sessions(limit)).map(async ({ id, lastAt }) => {
+        const opened = await journal.find(id, 'opened', 'workspace').catch(ignoreAltered);
+        return { id, workspace: '', ...opened?.body, lastAt: new Date(lastAt).toJSON() };
+      });
+      return Promise.all(describing);
     },
 
     async show(id) {

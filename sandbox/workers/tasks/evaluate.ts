@@ -1,0 +1,4 @@
+import { evaluate } from '../../isolate/evaluate.ts';
+import { defineTask } from '../task.ts';
+
+export default defineTask(evaluate);

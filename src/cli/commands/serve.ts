@@ -1,0 +1,68 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { startServer } from '../../http/server.ts';
+import { openTokens } from '../../http/tokens.ts';
+import type { Verification } from '../../journal/journal.ts';
+import { isLoopback } from '../../policy/address.ts';
+import { loadConfig } from '../../runtime/config/load-config.ts';
+import { userName } from '../../runtime/user-name.ts';
+import { type Action, exitCodes } from '../invocation.ts';
+import { withRuntime } from '../with-runtime.ts';
+
+const usualPort = 7433;
+
+export const serve: Action = ({ flags, out }) =>
+  withRuntime(flags, async (runtime, stopped) => {
+    const { home, workspace } = runtime;
+    const { host = '127.0.0.1', port = usualPort } = flags;
+    const { autonomy } = runtime.session({ autonomy: flags.autonomy });
+    const tokens = openTokens(home);
+    const operator =
+      userName()
+        .toLowerCase()
+        .replace(/[^a-z0-9]+/g, '-')
+        .replace(/^-/, '')
+        .slice(0, 40) || 'operator';
+    const [agent_token, operator_token] = [
+      tokens.issue({ role: 'agent', name: 'default' }),
+      tokens.issue({ role: 'operator', name: operator }),
+    ];
+    const settings = loadConfig(flags.config, home).config.server;
+    const verify = () => verifyApart(home, stopped);
+    const { url, close } = await startServer({
+      runtime,
+      tokens,
+      settings,
+      host,
+      port,
+      autonomy,
+      verify,
+      log: out.note,
+    });
+
+    if (out.json) process.stdout.write(`${JSON.stringify({ url, agent_token, operator_token })}\n`);
+    else {
+      out.result(undefined, (paint) => [
+        `Serving ${paint('bold', workspace)} at the ${autonomy} level.`,
+        '',
+        `  Dashboard  ${paint('bold', `${url}/?token=${operator_token}`)}`,
+        `  Agents     ${url}/mcp or /api/calls, with the token from "toolwarden token agent default"`,
+        '',
+        paint('dim', 'The link signs you in, so keep it from agents. Ctrl-C stops the server.'),
+      ]);
+    }
+    if (!isLoopback(host))
+      out.note('The server speaks plain HTTP. Beyond this machine, put it behind a proxy with TLS.');
+    if (!stopped.aborted) await once(stopped, 'abort');
+    await close();
+    return exitCodes.done;
+  });
+
+function verifyApart(home: string, signal: AbortSignal): Promise<Verification> {
+  const args = [process.argv[1] ?? '', 'trace', 'verify', '--json', '--home', home];
+  return new Promise<string>((resolve, reject) => {
+    execFile(process.execPath, args, { signal, maxBuffer: 2 ** 28 }, (error, stdout) =>
+      stdout.startsWith('{"ok"') ? resolve(stdout) : reject(error),
+    );
+  }).then(JSON.parse);
+}

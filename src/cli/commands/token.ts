@@ -1,0 +1,19 @@
+import { Failure } from '../../contract/failure.ts';
+import { openTokens, roles } from '../../http/tokens.ts';
+import { type Action, exitCodes } from '../invocation.ts';
+import { withOperator } from '../with-operator.ts';
+
+export const token: Action = ({ flags, operands: [asked, name = ''], out }) =>
+  withOperator(flags, async ({ home }) => {
+    const role = roles.find((each) => each === asked);
+    if (!role) throw new Failure('usage', 'The role must be "agent" or "operator".');
+    const tokens = openTokens(home);
+    if (flags.revoke) {
+      tokens.revoke({ role, name });
+      out.result({ role, name, revoked: true }, () => [`The ${role} token of ${name} is revoked.`]);
+    } else {
+      const issued = tokens.issue({ role, name });
+      out.result({ role, name, token: issued }, () => [issued]);
+    }
+    return exitCodes.done;
+  });

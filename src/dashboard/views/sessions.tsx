@@ -1,0 +1,33 @@
+import { visible } from '../../contract/visible.ts';
+import type { SessionSummary } from '../../runtime/api.ts';
+import { useApi, useNow } from '../live.ts';
+import { linkTo, type Place } from '../navigation.ts';
+import { ago } from '../parts.tsx';
+
+export function Sessions({ place: { query } }: { place: Place }) {
+  const { data: sessions = [], reload } = useApi<SessionSummary[]>('/api/sessions', ({ type }) => type === 'opened');
+  const now = useNow(10_000, reload);
+  const link = (session = '') => ({
+    href: linkTo({ view: 'traces', query: { ...query, session } }),
+    'aria-current': session === (query.session ?? ''),
+  });
+
+  return (
+    <nav class="tree" aria-label="Sessions">
+      <a {...link()}>All sessions</a>
+      {[...new Set(sessions.map(({ workspace }) => workspace))].map((workspace) => (
+        <details key={workspace} open>
+          <summary title={visible(workspace)}>{visible(workspace.split('/').at(-1) || workspace)}</summary>
+          {sessions
+            .filter((session) => session.workspace === workspace)
+            .map(({ id, lastAt }) => (
+              <a key={id} {...link(id)}>
+                <span>{visible(id)}</span>
+                <small>{ago(lastAt, now)}</small>
+              </a>
+            ))}
+        </details>
+      ))}
+    </nav>
+  );
+}

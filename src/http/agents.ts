@@ -1,0 +1,73 @@
+import { Failure } from '../contract/failure.ts';
+import type { Outcome } from '../contract/outcome.ts';
+import { sha256 } from '../journal/chain.ts';
+import type { CallOptions, Runtime, Session } from '../runtime/api.ts';
+import { remembering } from '../runtime/remembering.ts';
+import type { Metrics } from './metrics.ts';
+
+const mostSessionsKept = 1000;
+/** The arguments of a call stay in memory until it ends. */
+const mostBytesHeld = 256 * 2 ** 20;
+
+export interface AgentOptions {
+  runtime: Runtime;
+  metrics: Metrics;
+  /** Replaces the config's level. It is the server's choice, never an agent's. */
+  autonomy?: string;
+  maxOpenCalls: number;
+}
+
+/** What each agent token has: its sessions, and its share of the server. */
+export function createAgents({ runtime, metrics, autonomy, maxOpenCalls }: AgentOptions) {
+  return remembering((name: string) => {
+    const owner = `agent:${name}`;
+    const usual = `http-${name}-${sha256(runtime.workspace).slice(0, 10)}`;
+    const sessions = new Map<string, Session>();
+    const held = { calls: 0, bytes: 0 };
+
+    function measured(session: Session): Session {
+      async function call(tool: string, input: unknown, options: CallOptions = {}): Promise<Outcome> {
+        const finish = metrics.timeCall();
+        const afterApproval =
+          options.afterApproval && ((outcome: Outcome) => [finish(outcome), options.afterApproval?.(outcome)]);
+        const outcome = await session.call(tool, input, { ...options, afterApproval });
+        if (!afterApproval || outcome.status !== 'awaiting_approval') finish(outcome);
+        return outcome;
+      }
+      return { ...session, call: call as Session['call'] };
+    }
+
+    return {
+      calls: runtime.callsOf(owner),
+
+      session(id = usual): Session {
+        // Otherwise one token could take another's usual session before its first call, or the command line's.
+        if (id !== usual && /^(?:http|cli)-.*[\da-f]{10}$/.test(id)) {
+          throw new Failure('forbidden', 'That session name is reserved. Use another.');
+        }
+        if (sessions.size >= mostSessionsKept) sessions.clear();
+        const session = sessions.get(id) ?? measured(runtime.session({ id, owner, autonomy }));
+        sessions.set(id, session);
+        return session;
+      },
+
+      /** Counts a request against the token's share, until the function that it returns is called. */
+      hold(bytes: number): () => void {
+        if (held.calls >= maxOpenCalls || held.bytes + bytes > mostBytesHeld) {
+          throw new Failure(
+            'too_many_requests',
+            `This token has ${held.calls} calls running or waiting. Let some end, or cancel them.`,
+          );
+        }
+        held.calls += 1;
+        held.bytes += bytes;
+        return () => {
+          held.calls -= 1;
+          held.bytes -= bytes;
+        };
+      },
+    };
+  });
+}
+
+export type Agents = ReturnType<typeof createAgents>;

@@ -1,0 +1,55 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import * as z from 'zod';
+import { Failure } from '../contract/failure.ts';
+import { readJson } from './read-json.ts';
+import type { Bearer, Role } from './tokens.ts';
+
+export type HttpContext = Context<{ Bindings: HttpBindings }>;
+
+/** One entry gives the routing, the validation and the OpenAPI description. */
+export interface Route<Params extends z.ZodObject = z.ZodObject, Body extends z.ZodType = z.ZodType> {
+  method: 'get' | 'post' | 'delete';
+  /** As OpenAPI writes it: `/api/calls/{id}`. */
+  path: string;
+  /** Without one, any valid token will do. */
+  role?: Role;
+  summary: string;
+  /** Those of the path and of the query together. */
+  params?: Params;
+  body?: Body;
+  /** In bytes. The default is 1 MiB. */
+  largestBody?: number;
+  /** By status. */
+  replies: Record<number, string | [description: string, schema: z.ZodType]>;
+  handle(request: {
+    params: z.output<Params>;
+    body: z.output<Body>;
+    bearer: Bearer;
+    context: HttpContext;
+  }): Promise<Response | Reply>;
+}
+
+export type Reply = [status: ContentfulStatusCode, json: unknown];
+
+export const route = <Params extends z.ZodObject, Body extends z.ZodType>(entry: Route<Params, Body>): Route => entry;
+
+export async function serveRoute(entry: Route, bearer: Bearer, context: HttpContext): Promise<Response> {
+  const { req, env } = context;
+  const params = entry.params ? checked(entry.params, { ...req.query(), ...req.param() }) : {};
+  const body = entry.body && checked(entry.body, await readJson(env.incoming, entry.largestBody ?? 2 ** 20));
+  const reply = await entry.handle({ params, body, bearer, context });
+  return Array.isArray(reply)
+    ? context.body(JSON.stringify(reply[1]), reply[0], { 'content-type': 'application/json' })
+    : reply;
+}
+
+function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const faults = error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${z.core.toDotPath(path) || 'the request'}: ${message.slice(0, 200)}`);
+  throw new Failure('invalid_input', `${faults.join('; ')}. See /openapi.json.`);
+}

@@ -1,0 +1,62 @@
+import type { ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import type { Changes } from '../../journal/journal.ts';
+import type { Trace } from '../../runtime/api.ts';
+import { tokenOf } from '../admission.ts';
+import type { Audience } from '../audience.ts';
+import { type Route, route } from '../route.ts';
+
+const pollMs = 50;
+const heartbeatMs = 15_000;
+/** A viewer that is this far behind is dropped. It connects again, and asks for how things are. */
+const mostUnsent = 512 * 1024;
+
+/** The journal is polled once for all viewers, and only while there are any, so a call does no work for them. */
+export function eventRoute(trace: Trace, audience: Audience): Route {
+  const streams = new Set<ServerResponse>();
+  let isPolling = false;
+
+  function broadcast(text: string): void {
+    const bytes = Buffer.from(text);
+    for (const stream of streams) {
+      if (stream.writableLength > mostUnsent) stream.destroy();
+      else stream.write(bytes);
+    }
+  }
+
+  async function poll(): Promise<void> {
+    isPolling = true;
+    let cursor: number | undefined;
+    let spokeAt = Date.now();
+    while (streams.size > 0) {
+      const changes: Changes | undefined = await trace.changes(cursor).catch(() => undefined);
+      cursor = changes?.cursor ?? cursor;
+      const { events = [], skipped } = changes ?? {};
+      if (events.length > 0 || Date.now() - spokeAt > heartbeatMs) {
+        broadcast(events.length > 0 ? `data: ${JSON.stringify({ events, skipped })}\n\n` : ':\n\n');
+        spokeAt = Date.now();
+      }
+      // A crowd gets the same news in fewer messages.
+      await sleep(Math.min(4 * pollMs, pollMs + streams.size / 2));
+    }
+    isPolling = false;
+  }
+
+  return route({
+    method: 'get',
+    path: '/api/events',
+    role: 'operator',
+    summary: 'Follow the events of every process of the home',
+    replies: { 200: 'Server-sent events, each { events: [{ session, call, type, at }], skipped }' },
+    async handle({ context }) {
+      const { incoming, outgoing } = context.env;
+      const leave = audience.join({ token: tokenOf(incoming), dismiss: () => outgoing.destroy() });
+      outgoing.on('close', () => [leave(), streams.delete(outgoing)]);
+      streams.add(outgoing);
+      if (!isPolling) void poll();
+      outgoing.writeHead(200, { 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' }).write(':\n\n');
+      return RESPONSE_ALREADY_SENT;
+    },
+  });
+}

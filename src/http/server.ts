@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { announceServer } from '../../sandbox/network/own-servers.ts';
+import { atMost } from '../../sandbox/waiting.ts';
+import { Failure, messageOf } from '../contract/failure.ts';
+import { hostInUrl } from '../contract/hosts.ts';
+import type { Verification } from '../journal/journal.ts';
+import type { Runtime } from '../runtime/api.ts';
+import type { Config } from '../runtime/config/schema.ts';
+import { createAdmission } from './admission.ts';
+import { createAgents } from './agents.ts';
+import { createApp } from './app.ts';
+import { createAudience } from './audience.ts';
+import { canvasSockets } from './canvas-sockets.ts';
+import { createMetrics } from './metrics.ts';
+import { callRoutes } from './routes/calls.ts';
+import { canvasRoutes } from './routes/canvases.ts';
+import { eventRoute } from './routes/events.ts';
+import { mcpRoutes } from './routes/mcp.ts';
+import { oversightRoutes } from './routes/oversight.ts';
+import { traceRoutes } from './routes/traces.ts';
+import type { Tokens } from './tokens.ts';
+
+export interface ServerOptions {
+  runtime: Runtime;
+  tokens: Tokens;
+  settings: Config['server'];
+  host: string;
+  port: number;
+  autonomy?: string;
+  /** Checks the journal somewhere else than on this thread, since a large one takes long. */
+  verify(): Promise<Verification>;
+  log(message: string): void;
+}
+
+/** `close` also closes the runtime. */
+export async function startServer({ runtime, tokens, settings, host, port, autonomy, verify, log }: ServerOptions) {
+  const metrics = createMetrics(runtime);
+  const admission = createAdmission(tokens, settings, host);
+  const audience = createAudience(admission, metrics);
+  const agents = createAgents({ runtime, metrics, autonomy, maxOpenCalls: settings.max_open_calls });
+  let isClosing = false;
+  const routes = [
+    ...callRoutes(agents),
+    ...mcpRoutes(agents, log),
+    ...oversightRoutes(runtime, metrics),
+    ...traceRoutes(runtime.trace, verify),
+    ...canvasRoutes(runtime.canvases),
+    eventRoute(runtime.trace, audience),
+  ];
+  const app = createApp({ routes, admission, metrics, log, isClosing: () => isClosing });
+
+  const server = createServer(
+    { headersTimeout: 10_000, requestTimeout: 60_000, keepAliveTimeout: 65_000 },
+    getRequestListener(app.fetch),
+  );
+  server.maxConnections = 10_000;
+  server.on('upgrade', canvasSockets(runtime.canvases, admission, audience));
+  await once(server.listen(port, host), 'listening').catch((error) => {
+    throw new Failure(
+      'usage',
+      `The server cannot listen: ${messageOf(error)}. Choose another --port (0 picks one) or --host.`,
+    );
+  });
+  const bound = server.address() as AddressInfo;
+  const withdraw = announceServer(runtime.home, bound.port);
+
+  return {
+    url: `http://${hostInUrl(/^(?:0\.0\.0\.0|::)$/.test(host) ? '127.0.0.1' : host)}:${bound.port}`,
+    async close(): Promise<void> {
+      isClosing = true;
+      const closed = new Promise((resolve) => server.close(resolve));
+      audience.close();
+      await runtime.close({ drainSecs: settings.drain_secs });
+      // The last outcomes are still on their way out.
+      const sweeping = setInterval(() => server.closeIdleConnections(), 10);
+      await atMost(1000, closed);
+      clearInterval(sweeping);
+      server.closeAllConnections();
+      withdraw();
+    },
+  };
+}

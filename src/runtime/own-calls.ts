@@ -1,0 +1,43 @@
+import { fold, statusOf } from '../../machines/call.ts';
+import type { History } from '../contract/event.ts';
+import { Failure } from '../contract/failure.ts';
+import type { CallProgress, OwnCalls } from './api.ts';
+import type { Services } from './calls/services.ts';
+import { cancellation } from './calls/supervisor.ts';
+import { nextEvent } from './next-event.ts';
+import { endingOf, outcomeOf } from './outcome.ts';
+import { recover } from './recovery.ts';
+
+export function ownCalls({ home: { journal }, supervisor }: Services, workspace: string, owner?: string): OwnCalls {
+  /** Another's call is not told apart from one that does not exist. */
+  async function historyOf(id: string): Promise<History> {
+    await recover(journal, id);
+    const history = await journal.history(id);
+    const opened = history && (await journal.find(history[0].session, 'opened', 'workspace'));
+    if (history && opened?.body.workspace === workspace && opened.body.owner === owner) return history;
+    throw new Failure('not_found', 'None of your calls has that id. Use the id that the call was answered with.');
+  }
+
+  async function get(id: string): Promise<CallProgress> {
+    const history = await historyOf(id);
+    const outcome = outcomeOf(history);
+    // The caller has now had its outcome, so the same call again is a new one.
+    if (outcome && history.some(({ type }) => type === 'asked')) await journal.unpark(id);
+    return outcome ?? { id, tool: history[0].body.tool, status: statusOf(fold(history).state) };
+  }
+
+  return {
+    get,
+    async cancel(id) {
+      const history = await historyOf(id);
+      const reason = cancellation('cancelled', 'The caller cancelled the call.');
+      const actors = supervisor.actorsOf(id);
+      for (const actor of actors) actor.stopped ??= reason;
+      for (const actor of actors) actor.stop(reason);
+      await Promise.all(actors.map(({ caller }) => caller.parted));
+      if (statusOf(fold(history).state) === 'awaiting_approval')
+        await journal.append([nextEvent(history, endingOf(reason))]);
+      return get(id);
+    },
+  };
+}

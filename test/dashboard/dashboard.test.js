@@ -1,0 +1,139 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { launch } from 'puppeteer-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { findBrowsers } from '../../sandbox/browser/programs.ts';
+import { connect } from '../support/mcp-client.js';
+import { openServer } from '../support/server.js';
+import { serve } from '../support/web.js';
+
+let chromium;
+
+beforeAll(async () => {
+  const executablePath = findBrowsers({}, []).launchSettings('puppeteer', '').program;
+  const args = [
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
+  ];
+  chromium = await launch({ executablePath, args, defaultViewport: { width: 1360, height: 800 } });
+}, 60_000);
+afterAll(() => chromium?.close());
+
+async function openDashboard(options) {
+  const server = await openServer(options);
+  const context = await chromium.createBrowserContext();
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
+  const errors = [];
+  page.on('pageerror', ({ message }) => errors.push(message));
+  await page.goto(`${server.url}/?token=${server.tokens.operator}`);
+
+  const textOf = (selector) => page.$$eval(selector, (all) => all.map(({ textContent }) => textContent).join('\n'));
+  const shows = (selector, text) => expect.poll(() => textOf(selector), { timeout: 15_000 }).toContain(text);
+  const drawn = () => Promise.race([look().catch(() => ''), new Promise((resolve) => setTimeout(resolve, 1000, ''))]);
+  const look = async () => (await (await page.$('iframe'))?.contentFrame())?.evaluate('document.body.innerText');
+  return {
+    ...server,
+    page,
+    errors,
+    shows,
+    draws: (text) => expect.poll(async () => (await drawn()) ?? '', { timeout: 15_000 }).toContain(text),
+    armed: () => page.waitForSelector('button.primary:enabled'),
+  };
+}
+
+test("another process's call appears, is read and approved by keyboard, and shows its states, result and canvas", async () => {
+  const { page, cli, shows, draws, armed, errors } = await openDashboard({ files: { 'plan.md': 'ship on Friday\n' } });
+  await shows('main', 'Nothing is waiting');
+  expect(page.url()).not.toContain('token');
+  const { call } = await connect(cli);
+  const outcome = call('workspace__strReplace', { path: 'plan.md', old_string: 'Friday', new_string: 'Monday' });
+
+  await shows('.diff .added', '+ship on Monday');
+  await shows('.pane', 'level:supervised');
+  expect(cli.read('plan.md')).toBe('ship on Friday\n');
+  await armed();
+  await page.keyboard.press('a');
+  expect(await outcome).toMatchObject({ status: 'succeeded' });
+
+  await shows('.receipt', 'Approved Write plan.md');
+  await page.keyboard.press('t');
+  await page.waitForSelector('[aria-label="States: requested, unanswered, approved, executing, succeeded"]');
+  await shows('.pane', 'Made 1 replacement in plan.md');
+  await shows('.pane', 'via http');
+  await shows('.chain', 'intact');
+
+  await page.keyboard.press('3');
+  await call('canvas', { action: 'render', content_type: 'markdown', content: '# First' });
+  await draws('First');
+  await call('canvas', { action: 'render', content: '<p id=n></p><script>n.textContent = "Second " + 6 * 7</script>' });
+  await draws('Second 42');
+  await call('canvas', { action: 'eval', expression: 'document.querySelector("#n").textContent + "!"' });
+  await shows('footer', 'Second 42!');
+  await page.click('.tree button:last-of-type');
+  await draws('First');
+  expect(errors).toEqual([]);
+}, 90_000);
+
+test('a denial carries its reason, typing it answers nothing else, and Halt stops the home', async () => {
+  const { page, call, agent, shows, armed, operator } = await openDashboard();
+  const ids = [];
+  for (const path of ['a', 'b']) ids.push((await call('workspace__writeFile', { path, content: '' })).body.id);
+  await shows('.list', 'Write b');
+  await page.keyboard.press('j');
+  await shows('.pane', 'Write b');
+  await armed();
+  await page.keyboard.type('dwait a while\n');
+  await shows('.receipt', 'Denied Write b');
+  expect((await agent(`GET /api/calls/${ids[1]}`)).body.error.message).toContain('wait a while');
+  expect((await agent(`GET /api/calls/${ids[0]}`)).body.status).toBe('awaiting_approval');
+
+  await page.click('.top .danger');
+  await shows('.halted', 'Halted');
+  expect((await operator('GET /api/status')).body.halted).toBe(true);
+  await page.reload();
+  await shows('.halted', 'Resume');
+  await page.evaluate('localStorage.clear()').then(() => page.reload());
+  await shows('form', 'Sign in');
+}, 90_000);
+
+test("an agent's markup stays text, and a canvas reaches neither the dashboard nor the network", async () => {
+  const outside = await serve();
+  const udp = createSocket('udp4').bind(0, '127.0.0.1');
+  const datagrams = [];
+  udp.on('message', (message) => datagrams.push(message));
+  onTestFinished(() => udp.close());
+  await once(udp, 'listening');
+  const markup = `<img src=${outside.url} onerror="document.title='owned'">`;
+  const { page, call, shows, draws } = await openDashboard({ files: { 'a.txt': markup } });
+
+  await call('workspace__runShell', { command: `echo '${markup}'` }, { session: markup });
+  await shows('.pane', markup);
+  const { id } = (await call('workspace__readFile', { path: 'a.txt' }, { key: markup })).body;
+  await page.evaluate(`location.hash = '/traces/${id}'`);
+  await shows('.pane section', markup);
+
+  const rtc = `const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${udp.address().port}' }] }); peer.createDataChannel('x'); peer.setLocalDescription();`;
+  const content = `${markup}<link rel=preconnect href=${outside.url}><link rel=prefetch href=${outside.url}><link rel=stylesheet href=${outside.url}>
+    <iframe src=${outside.url}></iframe><form action=${outside.url}></form><iframe srcdoc="<script>${rtc}</script>"></iframe>
+    <script>
+      const url = '${outside.url}';
+      const tries = [() => parent.localStorage.length, () => localStorage.length, () => fetch(url), () => fetch('/healthz')];
+      const others = [() => { ${rtc} }, () => new WebSocket(url.replace('http', 'ws')), () => open(url), () => document.forms[0].submit(), () => { top.location = url }];
+      Promise.allSettled([...tries, ...others].map(async (attempt) => attempt())).then((results) => {
+        setTimeout(() => document.body.append('Got: ' + results.slice(0, tries.length).map(({ status }) => status)), 1000);
+      });
+    </script>`;
+  await page.keyboard.press('3');
+  await call('canvas', { action: 'render', content });
+  await draws('Got: rejected,rejected,rejected,rejected');
+  const left = page.waitForFrame((frame) => frame.url().startsWith('chrome-error'), { timeout: 10_000 });
+  await call('canvas', { action: 'render', content: `<script>location = '${outside.url}'</script>` });
+  await left;
+
+  expect(await page.title()).not.toContain('owned');
+  expect({ connections: outside.seen.connections, datagrams: datagrams.length }).toEqual({
+    connections: 0,
+    datagrams: 0,
+  });
+}, 90_000);
