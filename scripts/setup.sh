@@ -1,13 +1,16 @@
 #!/usr/bin/env bash
 # Installs what is missing, and builds what is out of date. It is quick and silent when there is nothing to do.
+# With --all, that includes the programs that only the tests and the benchmark need.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # Each entry is a program and the Debian package that has it. The compiler is for SQLite, where no binary is to be had.
-needed=(git:git openssl:openssl python3:python3 make:make g++:g++)
-if [[ $(uname) == Linux ]]; then needed+=(chromium:chromium chromedriver:chromium-driver bwrap:bubblewrap nsenter:util-linux script:bsdutils); fi
-# text_browser needs one of these, and its tests need all three.
-needed+=(lynx:lynx links:links w3m:w3m)
+needed=(git:git python3:python3 make:make g++:g++)
+if [[ $(uname) == Linux ]]; then needed+=(bwrap:bubblewrap nsenter:util-linux); fi
+if [[ ${1-} == --all ]]; then
+  needed+=(chromium:chromium chromedriver:chromium-driver lynx:lynx links:links w3m:w3m)
+  needed+=(curl:curl openssl:openssl script:bsdutils)
+fi
 
 missing=()
 for entry in "${needed[@]}"; do
@@ -30,7 +33,7 @@ fi
 installed="node_modules/.installed"
 wanted="$(node -p process.versions.modules) $(cksum <package-lock.json)"
 if [[ ! -f $installed || $(<"$installed") != "$wanted" ]]; then
-  echo "Installing the npm packages. Compiling SQLite can take a minute." >&2
+  echo "Installing the npm packages. Compiling the native ones can take a few minutes." >&2
   npm ci --no-audit --no-fund >&2
   echo "$wanted" >"$installed"
 fi

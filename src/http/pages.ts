@@ -42,11 +42,11 @@ function stage() {
       "style-src 'unsafe-inline'",
     ],
     ...['img-src data: blob:', 'media-src data: blob:', 'font-src data:', "form-action 'none'", "base-uri 'none'"],
-    "frame-ancestors 'self'",
+    ...["frame-ancestors 'self'", "require-trusted-types-for 'script'", 'trusted-types default'],
   ];
   return {
     html: `<!doctype html><meta charset="utf-8"><script>${built('stage.js')}</script>`,
-    // The last two cover what a content security policy does not: look-ups, early connections and WebRTC.
+    // The last two cover what a content security policy does not: look-ups and early connections.
     headers: {
       'content-security-policy': policy.join('; '),
       'x-dns-prefetch-control': 'off',

@@ -66,7 +66,7 @@ test("another process's call appears, is read and approved by keyboard, and show
   await page.keyboard.press('3');
   await call('canvas', { action: 'render', content_type: 'markdown', content: '# First' });
   await draws('First');
-  await call('canvas', { action: 'render', content: '<p id=n></p><script>n.textContent = "Second " + 6 * 7</script>' });
+  await call('canvas', { action: 'render', content: '<p id=n></p><script>n.innerHTML = "Second " + 6 * 7</script>' });
   await draws('Second 42');
   await call('canvas', { action: 'eval', expression: 'document.querySelector("#n").textContent + "!"' });
   await shows('footer', 'Second 42!');
@@ -118,7 +118,7 @@ test("an agent's markup stays text, and a canvas reaches neither the dashboard n
     <iframe src=${outside.url}></iframe><form action=${outside.url}></form><iframe srcdoc="<script>${rtc}</script>"></iframe>
     <script>
       const url = '${outside.url}';
-      const tries = [() => parent.localStorage.length, () => localStorage.length, () => fetch(url), () => fetch('/healthz')];
+      const tries = [() => parent.localStorage.length, () => localStorage.length, () => fetch(url), () => fetch('/healthz'), () => new RTCPeerConnection(), () => { document.createElement('iframe')['src' + 'doc'] = 'x' }];
       const others = [() => { ${rtc} }, () => new WebSocket(url.replace('http', 'ws')), () => open(url), () => document.forms[0].submit(), () => { top.location = url }];
       Promise.allSettled([...tries, ...others].map(async (attempt) => attempt())).then((results) => {
         setTimeout(() => document.body.append('Got: ' + results.slice(0, tries.length).map(({ status }) => status)), 1000);
@@ -126,7 +126,7 @@ test("an agent's markup stays text, and a canvas reaches neither the dashboard n
     </script>`;
   await page.keyboard.press('3');
   await call('canvas', { action: 'render', content });
-  await draws('Got: rejected,rejected,rejected,rejected');
+  await draws(`Got: ${Array(6).fill('rejected')}`);
   const left = page.waitForFrame((frame) => frame.url().startsWith('chrome-error'), { timeout: 10_000 });
   await call('canvas', { action: 'render', content: `<script>location = '${outside.url}'</script>` });
   await left;

@@ -60,14 +60,14 @@ function Story({ trace }: { trace: CallTrace }) {
           Containment: judgement?.circumstances?.containment,
         }}
       />
-      <Section title="Input">
-        <Code text={JSON.stringify(trace.arguments, null, 2)} />
-      </Section>
       {diff && (
         <Section title="Changes">
           <Diff diff={diff} />
         </Section>
       )}
+      <Section title="Input">
+        <Code text={JSON.stringify(trace.arguments, null, 2)} />
+      </Section>
       {lines.length > 0 && (
         <Section title="Connections">
           <Code text={lines.join('\n')} />
