@@ -22,7 +22,7 @@ export function chartOf({ root }: AnyStateMachine): Chart {
       .map(({ source, target, eventType, guard }) => ({
         from: source.key,
         to: target?.[0]?.key ?? source.key,
-        event: eventType,
+        event: eventType.replace(/^xstate\.after\.(\w+).*/, 'after $1'),
         guard: typeof guard === 'string' ? guard : undefined,
       })),
   };

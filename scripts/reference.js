@@ -102,7 +102,12 @@ export async function referencePages() {
     sectionNotes[name],
   ];
   const page = (...blocks) => `${[notice, ...blocks].flat(Infinity).filter(Boolean).join('\n\n')}\n`;
-  const machines = await importSources('../machines/call.ts', '../machines/supervisor.ts', '../machines/worker.ts');
+  const machines = await importSources(
+    '../machines/chart.ts',
+    '../machines/call.ts',
+    '../machines/supervisor.ts',
+    '../machines/worker.ts',
+  );
   return {
     'docs/architecture.md': redrawCharts(readFileSync(new URL('docs/architecture.md', root), 'utf8'), machines),
     'docs/tools.md': page(

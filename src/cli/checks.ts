@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findBrowsers } from '../../sandbox/browser/programs.ts';
+import { isolatePackage } from '../../sandbox/isolate/isolated-vm.ts';
 import { findTextBrowser } from '../../sandbox/pages/text-browsers.ts';
 import { openShells } from '../../sandbox/process/open-shells.ts';
 import { messageOf } from '../contract/failure.ts';
@@ -59,6 +60,7 @@ export async function runChecks(flags: Flags): Promise<Check[]> {
   const { enabled, preferred_browser } = config.text_browser;
   if (enabled) await check('text browser', () => ok(findTextBrowser([workspace], preferred_browser || undefined).file));
   if (config.browser.enabled) await check('browser', () => checkBrowser(config.browser, workspace));
+  if (config.canvas.enabled) checks.push({ name: 'isolate', ...checkIsolate() });
   return checks;
 }
 
@@ -87,6 +89,15 @@ function checkBrowser(settings: Config['browser'], workspace: string): Finding {
   const found = `${backend}: ${launchSettings(backend, '').program}`;
   const hasHosts = settings.allowed_domains.length + settings.allowed_private_hosts.length > 0;
   return hasHosts ? ok(found) : warning(`${found}\nIt may go nowhere yet. List hosts in [browser] allowed_domains.`);
+}
+
+function checkIsolate(): Finding {
+  try {
+    isolatePackage();
+    return ok('isolated-vm');
+  } catch (error) {
+    return warning(`The canvas's ${messageOf(error)}`);
+  }
 }
 
 function checkHome(home: string): Finding {

@@ -89,7 +89,7 @@ test('closing cancels running calls, records that, and refuses later ones', asyn
 
 test('in any interleaving, every call resolves, no key runs twice, and the record replays', async () => {
   const move = fc.record({
-    kind: fc.constantFrom('call', 'call', 'call', 'hurry', 'abort', 'approve', 'deny', 'halt', 'turn', 'turn'),
+    kind: fc.constantFrom('call', 'call', 'call', 'hurry', 'leave', 'abort', 'approve', 'deny', 'halt', 'turn', 'turn'),
     key: fc.constantFrom('a', 'b', 'c'),
     autonomy: fc.constantFrom('full', 'supervised'),
   });
@@ -100,9 +100,14 @@ test('in any interleaving, every call resolves, no key runs twice, and the recor
       const { runtime, place } = await openRuntime({ tools: [post] });
       const [outcomes, callers] = [[], []];
       for (const { kind, key, autonomy } of moves) {
-        if (kind === 'call' || kind === 'hurry') {
+        if (/call|hurry|leave/.test(kind)) {
           callers.push(new AbortController());
-          const options = { key, signal: callers.at(-1).signal, waitForApproval: kind === 'hurry' ? 0 : undefined };
+          const options = {
+            key,
+            signal: callers.at(-1).signal,
+            waitForApproval: kind === 'call' ? undefined : 0,
+            afterApproval: kind === 'leave' ? () => {} : undefined,
+          };
           outcomes.push(runtime.session({ id: 's', autonomy }).call('post', { note: key }, options));
         } else if (kind === 'abort') callers.splice(key === 'a' ? 0 : -1, 1)[0]?.abort();
         else if (kind === 'halt') await (key === 'a' ? runtime.halt() : runtime.resume());

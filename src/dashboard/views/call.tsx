@@ -23,11 +23,7 @@ export function CallPane({ id, back }: { id: string; back: string }) {
       </header>
       <div class="body">
         <Trouble error={error} />
-        {trace && chart && (
-          <figure>
-            <Statechart chart={chart} timeline={trace.timeline} />
-          </figure>
-        )}
+        {trace && chart && <Statechart chart={chart} timeline={trace.timeline} />}
         {trace && <Story trace={trace} />}
       </div>
     </article>

@@ -25,6 +25,7 @@ export function Inbox({ place }: { place: Place }) {
     t: trace && (() => goTo(trace)),
   });
 
+  const isElsewhere = place.id && !named && place.id !== answered?.request.id;
   const receipt = answered && (
     <p class="receipt" role="status">
       <span>
@@ -53,6 +54,7 @@ export function Inbox({ place }: { place: Place }) {
       <div class="list">
         {receipt}
         <Trouble error={error} />
+        {isElsewhere && <p class="trouble">That request is answered, or further down the queue. Another is shown.</p>}
         {waiting.map(({ id, tool, summary, session, requestedAt, class: kind }) => (
           <a key={id} class="request" href={linkTo({ view: 'inbox', id })} aria-current={id === chosen.id}>
             <span class="line">
