@@ -52,17 +52,17 @@ export function createAgents({ runtime, metrics, autonomy, maxOpenCalls }: Agent
       },
 
       /** Counts a request against the token's share, until the function that it returns is called. */
-      hold(bytes: number): () => void {
-        if (held.calls >= maxOpenCalls || held.bytes + bytes > mostBytesHeld) {
+      hold(bytes: number, calls = 1): () => void {
+        if (held.calls + calls > maxOpenCalls || held.bytes + bytes > mostBytesHeld) {
           throw new Failure(
             'too_many_requests',
-            `This token has ${held.calls} calls running or waiting. Let some end, or cancel them.`,
+            `This token has ${held.calls} calls running or waiting, and no room for ${calls} more. Let some end, or cancel them.`,
           );
         }
-        held.calls += 1;
+        held.calls += calls;
         held.bytes += bytes;
         return () => {
-          held.calls -= 1;
+          held.calls -= calls;
           held.bytes -= bytes;
         };
       },

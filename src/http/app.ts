@@ -2,10 +2,12 @@ import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { Failure } from '../contract/failure.ts';
+import { remembering } from '../runtime/remembering.ts';
 import { type Admission, refusalOf, tokenOf } from './admission.ts';
 import type { Metrics } from './metrics.ts';
 import { describeRoutes } from './openapi.ts';
 import { createPages } from './pages.ts';
+import { jsonReader } from './read-json.ts';
 import { type HttpContext, type Route, route, serveRoute } from './route.ts';
 
 export interface AppOptions {
@@ -19,6 +21,7 @@ export interface AppOptions {
 export function createApp({ routes: given, admission, metrics, isClosing, log }: AppOptions) {
   const app = new Hono<{ Bindings: HttpBindings }>();
   const pageAt = createPages();
+  const readerOf = remembering((_bearer: string) => jsonReader());
   const routes: Route[] = [
     ...given,
     route({
@@ -63,7 +66,8 @@ export function createApp({ routes: given, admission, metrics, isClosing, log }:
   for (const entry of routes) {
     app.on(entry.method, patternOf(entry), (context) => {
       arrive(context);
-      return serveRoute(entry, admission.admit(tokenOf(context.env.incoming), entry.role), context);
+      const bearer = admission.admit(tokenOf(context.env.incoming), entry.role);
+      return serveRoute(entry, bearer, context, readerOf(`${bearer.role}.${bearer.name}`));
     });
   }
 

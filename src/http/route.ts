@@ -3,7 +3,7 @@ import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import * as z from 'zod';
 import { Failure } from '../contract/failure.ts';
-import { readJson } from './read-json.ts';
+import type { JsonReader } from './read-json.ts';
 import type { Bearer, Role } from './tokens.ts';
 
 export type HttpContext = Context<{ Bindings: HttpBindings }>;
@@ -26,6 +26,8 @@ export interface Route<Params extends z.ZodObject = z.ZodObject, Body extends z.
   handle(request: {
     params: z.output<Params>;
     body: z.output<Body>;
+    /** Of the body, in bytes. */
+    size: number;
     bearer: Bearer;
     context: HttpContext;
   }): Promise<Response | Reply>;
@@ -35,13 +37,19 @@ export type Reply = [status: ContentfulStatusCode, json: unknown];
 
 export const route = <Params extends z.ZodObject, Body extends z.ZodType>(entry: Route<Params, Body>): Route => entry;
 
-export async function serveRoute(entry: Route, bearer: Bearer, context: HttpContext): Promise<Response> {
+export async function serveRoute(
+  entry: Route,
+  bearer: Bearer,
+  context: HttpContext,
+  readJson: JsonReader,
+): Promise<Response> {
   const { req, env } = context;
   const params = entry.params ? checked(entry.params, { ...req.query(), ...req.param() }) : {};
-  const body = entry.body && checked(entry.body, await readJson(env.incoming, entry.largestBody ?? 2 ** 20));
-  const reply = await entry.handle({ params, body, bearer, context });
+  const read = entry.body && (await readJson(env.incoming, entry.largestBody ?? 2 ** 20));
+  const body = entry.body && checked(entry.body, read?.json);
+  const reply = await entry.handle({ params, body, size: read?.size ?? 0, bearer, context });
   return Array.isArray(reply)
-    ? context.body(JSON.stringify(reply[1]), reply[0], { 'content-type': 'application/json' })
+    ? new Response(JSON.stringify(reply[1]), { status: reply[0], headers: { 'content-type': 'application/json' } })
     : reply;
 }
 

@@ -14,6 +14,7 @@ import { createAgents } from './agents.ts';
 import { createApp } from './app.ts';
 import { createAudience } from './audience.ts';
 import { canvasSockets } from './canvas-sockets.ts';
+import { closeWithConnection, Incoming } from './incoming.ts';
 import { createMetrics } from './metrics.ts';
 import { callRoutes } from './routes/calls.ts';
 import { canvasRoutes } from './routes/canvases.ts';
@@ -53,10 +54,11 @@ export async function startServer({ runtime, tokens, settings, host, port, auton
   const app = createApp({ routes, admission, metrics, log, isClosing: () => isClosing });
 
   const server = createServer(
-    { headersTimeout: 10_000, requestTimeout: 60_000, keepAliveTimeout: 65_000 },
+    { IncomingMessage: Incoming, headersTimeout: 10_000, requestTimeout: 60_000, keepAliveTimeout: 65_000 },
     getRequestListener(app.fetch),
   );
   server.maxConnections = 10_000;
+  server.on('request', closeWithConnection);
   server.on('upgrade', canvasSockets(runtime.canvases, admission, audience));
   await once(server.listen(port, host), 'listening').catch((error) => {
     throw new Failure(

@@ -32,7 +32,7 @@ function announce(log: Log): ApprovalHandler {
 }
 
 /** For a client that shows no forms. */
-export function throughInbox(log: Log): Asking {
+export function throughInbox(log: Log): (attempt: Attempt) => Promise<Outcome> {
   return (attempt) => attempt({ waitForApproval: patienceMs, onApproval: announce(log) });
 }
 

@@ -1,4 +1,5 @@
 import {
+  type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
   ProtocolError,
@@ -11,8 +12,19 @@ import type { Approvals, Session } from '../runtime/api.ts';
 import { showsForms } from './approval-form.ts';
 import { type Attempt, throughInbox, throughRequest, throughRetry } from './asking.ts';
 import type { Cancellations } from './cancellations.ts';
-import { startProgress } from './progress.ts';
+import { type Progress, startProgress } from './progress.ts';
 import { toMcpResult, toMcpTool } from './translate.ts';
+
+export const serverInfo = { name: manifest.name, version: manifest.version };
+
+type Era = 'legacy' | 'modern';
+
+export interface ToolRequest {
+  era: Era;
+  id: string | number;
+  params: { name: string; arguments?: unknown };
+  key?: string;
+}
 
 export interface DoorOptions {
   session: Session;
@@ -26,7 +38,9 @@ export interface DoorOptions {
 
 export interface Door {
   /** The factory that the SDK's entry points call once they know the client's era. */
-  createServer(client: { era: 'legacy' | 'modern' }): Server;
+  createServer(client: { era: Era }): Server;
+  /** Makes a call with no server in between, so with no forms and no progress. */
+  call(request: ToolRequest, signal: AbortSignal): Promise<CallToolResult>;
   /** Whether a call is still open. */
   busy(): boolean;
 }
@@ -37,9 +51,21 @@ export function openDoor({ session, approvals, cancellations, log }: DoorOptions
   const withForms = approvals && { legacy: throughRequest(log), modern: throughRetry(approvals) };
   let openCalls = 0;
 
+  function attemptOf(
+    { era, id, params, key }: ToolRequest,
+    signal: AbortSignal,
+    onProgress?: Progress['report'],
+  ): Attempt {
+    return (options) => {
+      const call = (signal: AbortSignal) =>
+        session.call(params.name, params.arguments, { key, signal, onProgress, ...options });
+      return cancellations && era === 'legacy' ? cancellations.during(id, signal, call) : call(signal);
+    };
+  }
+
   const createServer: Door['createServer'] = ({ era }) => {
     // The low-level server, because the runtime validates and repairs arguments, and journals the calls that it refuses.
-    const server = new Server({ name: manifest.name, version: manifest.version }, { capabilities: { tools: {} } });
+    const server = new Server(serverInfo, { capabilities: { tools: {} } });
 
     server.setRequestHandler('tools/list', () => ({ tools: session.tools().map(toMcpTool) }));
 
@@ -49,11 +75,7 @@ export function openDoor({ session, approvals, cancellations, log }: DoorOptions
       const ask = withForms && showsForms(capabilities) ? withForms[era] : withoutForms;
       const progress = startProgress(context);
       const { id, signal } = context.mcpReq;
-      const attempt: Attempt = (options) => {
-        const call = (signal: AbortSignal) =>
-          session.call(params.name, params.arguments, { key, signal, onProgress: progress?.report, ...options });
-        return cancellations && era === 'legacy' ? cancellations.during(id, signal, call) : call(signal);
-      };
+      const attempt = attemptOf({ era, id, params, key }, signal, progress?.report);
       openCalls++;
       try {
         const result = await ask(attempt, context);
@@ -67,7 +89,11 @@ export function openDoor({ session, approvals, cancellations, log }: DoorOptions
     return server;
   };
 
-  return { createServer, busy: () => openCalls > 0 };
+  return {
+    createServer,
+    call: (request, signal) => withoutForms(attemptOf(request, signal)).then(toMcpResult),
+    busy: () => openCalls > 0,
+  };
 }
 
 function declaredBy({ mcpReq }: ServerContext): ClientCapabilities | undefined {

@@ -1,15 +1,11 @@
 import * as z from 'zod';
 import { Failure } from '../../contract/failure.ts';
 import type { Agents } from '../agents.ts';
-import { type HttpContext, route } from '../route.ts';
+import { route } from '../route.ts';
 import { progress, tool } from '../schemas.ts';
 
 /** Room for the runtime's 16 MiB of arguments. */
 export const largestCall = 20 * 2 ** 20;
-
-/** What a request makes us hold. */
-export const sizeOf = ({ req }: HttpContext, body: unknown) =>
-  Number(req.header('content-length') ?? JSON.stringify(body)?.length ?? 0);
 
 const params = z.object({ id: z.string() });
 
@@ -37,10 +33,10 @@ export const callRoutes = (agents: Agents) => [
       200: ['The outcome, whatever its status', progress],
       202: ['It waits for approval, and runs once it has it. The id is also that of the approval', progress],
     },
-    async handle({ body, bearer, context }) {
+    async handle({ body, size, bearer }) {
       const agent = agents(bearer.name);
       const session = agent.session(body.session ?? undefined);
-      const release = agent.hold(sizeOf(context, body));
+      const release = agent.hold(size);
       const outcome = await session.call(body.tool, body.arguments, {
         key: body.key ?? undefined,
         waitForApproval: 0,

@@ -7,6 +7,7 @@ import { tokenOf } from '../admission.ts';
 import type { Audience } from '../audience.ts';
 import { type Route, route } from '../route.ts';
 
+const headers = { 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' };
 const pollMs = 50;
 const heartbeatMs = 15_000;
 /** A viewer that is this far behind is dropped. It connects again, and asks for how things are. */
@@ -51,11 +52,12 @@ export function eventRoute(trace: Trace, audience: Audience): Route {
     replies: { 200: 'Server-sent events, each { events: [{ session, call, type, at }], skipped }' },
     async handle({ context }) {
       const { incoming, outgoing } = context.env;
+      if (incoming.method === 'HEAD') return context.body(null, 200, headers);
       const leave = audience.join({ token: tokenOf(incoming), dismiss: () => outgoing.destroy() });
       outgoing.on('close', () => [leave(), streams.delete(outgoing)]);
       streams.add(outgoing);
       if (!isPolling) void poll();
-      outgoing.writeHead(200, { 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' }).write(':\n\n');
+      outgoing.writeHead(200, headers).write(':\n\n');
       return RESPONSE_ALREADY_SENT;
     },
   });

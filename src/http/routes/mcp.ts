@@ -2,17 +2,18 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { createCancellations } from '../../mcp/cancellations.ts';
 import { openDoor } from '../../mcp/door.ts';
+import { answerPlainCall, readPlainCall } from '../../mcp/plain-call.ts';
 import { remembering } from '../../runtime/remembering.ts';
 import type { Agents } from '../agents.ts';
 import { type Route, route } from '../route.ts';
-import { largestCall, sizeOf } from './calls.ts';
+import { largestCall } from './calls.ts';
 
 export function mcpRoutes(agents: Agents, log: (message: string) => void): Route[] {
   const handlerFor = remembering((name: string) => {
     const cancellations = createCancellations();
     // No forms: whoever holds an agent token could answer one.
     const door = openDoor({ session: agents(name).session(), cancellations, log });
-    return { cancellations, handler: createMcpHandler(door.createServer) };
+    return { cancellations, door, handler: createMcpHandler(door.createServer) };
   });
 
   const post = route({
@@ -23,14 +24,22 @@ export function mcpRoutes(agents: Agents, log: (message: string) => void): Route
     body: z.union([z.looseObject({}), z.array(z.looseObject({})).max(100)]),
     largestBody: largestCall,
     replies: { 200: 'JSON-RPC, as JSON or as an event stream', 202: 'A notification was taken' },
-    async handle({ body, bearer, context }) {
-      const { cancellations, handler } = handlerFor(bearer.name);
-      if (!Array.isArray(body) && body.method === 'notifications/cancelled')
-        cancellations.cancel(Object(body.params).requestId);
-      // A cancellation must get through to a token that is at its limit.
-      const isCall = Array.isArray(body) || body.method === 'tools/call';
-      if (isCall) context.env.outgoing.once('close', agents(bearer.name).hold(sizeOf(context, body)));
-      return handler.fetch(context.req.raw, { parsedBody: body });
+    async handle({ body, size, bearer, context }) {
+      const { incoming, outgoing } = context.env;
+      const { cancellations, door, handler } = handlerFor(bearer.name);
+      const messages = [body].flat();
+      for (const { method, params } of messages) {
+        if (method === 'notifications/cancelled') cancellations.cancel(Object(params).requestId);
+      }
+      // Only calls count, since a cancellation must get through to a token that is at its limit.
+      const calls = messages.filter(({ method }) => method === 'tools/call').length;
+      if (calls > 0) outgoing.once('close', agents(bearer.name).hold(size, calls));
+
+      const plain = readPlainCall(incoming.headers, body);
+      if (!plain) return handler.fetch(context.req.raw, { parsedBody: body });
+      const caller = new AbortController();
+      outgoing.once('close', () => outgoing.writableEnded || caller.abort());
+      return [200, await answerPlainCall(door, plain, caller.signal)];
     },
   });
   return [post];
