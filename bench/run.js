@@ -20,6 +20,8 @@ const suites = [
   'pages',
   'request',
   'browser',
+  'server',
+  'viewers',
   'tokens',
 ];
 const usage = `Usage: npm run bench -- [--calls N] [--waiting N] [${suites.join('] [')}]`;
