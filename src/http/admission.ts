@@ -21,6 +21,8 @@ export function refusalOf(error: unknown) {
   return { status, headers, body: { error: { code, message } } };
 }
 
+export const closing = () => new Failure('closing', 'The server is shutting down. Try again when it is back.');
+
 /** Who may come in. Plain requests and WebSockets pass the same checks. */
 export function createAdmission(tokens: Tokens, settings: Config['server'], boundHost: string) {
   const names = new Set(['localhost', ...[boundHost, ...settings.allowed_hosts].map((name) => readTarget(name)?.host)]);

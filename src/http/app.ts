@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { Failure } from '../contract/failure.ts';
 import { remembering } from '../runtime/remembering.ts';
-import { type Admission, refusalOf, tokenOf } from './admission.ts';
+import { type Admission, closing, refusalOf, tokenOf } from './admission.ts';
 import type { Metrics } from './metrics.ts';
 import { describeRoutes } from './openapi.ts';
 import { createPages } from './pages.ts';
@@ -36,7 +36,7 @@ export function createApp({ routes: given, admission, metrics, isClosing, log }:
   function arrive({ env: { incoming, outgoing } }: HttpContext): void {
     outgoing.setHeader('cache-control', 'no-store').setHeader('x-content-type-options', 'nosniff');
     admission.checkSource(incoming);
-    if (isClosing()) throw new Failure('closing', 'The server is shutting down. Try again when it is back.');
+    if (isClosing()) throw closing();
   }
 
   function refuse(error: unknown, context: HttpContext): Response {

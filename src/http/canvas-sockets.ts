@@ -68,11 +68,9 @@ export function canvasSockets(canvases: Canvases, admission: Admission, audience
       server.handleUpgrade(request, raw, head, (socket) => welcome(socket, id).catch(() => socket.close(1011)));
     } catch (error) {
       const { status, body } = refusalOf(error);
-      raw
-        .resume()
-        .end(
-          `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n${JSON.stringify(body)}`,
-        );
+      const reply = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n`;
+      // The server has let go of this socket, so none of its time limits would end it.
+      raw.resume().end(reply + JSON.stringify(body), () => raw.destroy());
     }
   };
 }

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { openServer } from '../support/server.js';
@@ -16,7 +17,7 @@ function requestText(line, token, body = '', more = {}) {
 }
 
 function send(url, bytes) {
-  const socket = connect(new URL(url).port, '127.0.0.1').on('error', () => {});
+  const socket = connect({ port: new URL(url).port, host: '127.0.0.1', allowHalfOpen: true }).on('error', () => {});
   onTestFinished(() => socket.destroy());
   socket.write(bytes);
   return socket;
@@ -72,4 +73,23 @@ test('arguments that are nested too deeply are refused, even in a body of unknow
   const { agent } = await openServer();
   const deep = `{"tool":"a","arguments":${'['.repeat(1e5)}${']'.repeat(1e5)}}`;
   expect((await agent('POST /api/calls', deep, { 'transfer-encoding': 'chunked' })).body.status).toBe('failed');
+});
+
+test('SIGTERM ends the server, although a refused WebSocket stays open and another arrives late', async () => {
+  const { url, tokens, child, done, operator } = await openServer();
+  const upgrade = (token) =>
+    requestText('GET /ws/canvas/a', token, '', {
+      ...{ connection: 'Upgrade', upgrade: 'websocket' },
+      ...{ 'sec-websocket-version': 13, 'sec-websocket-key': Buffer.alloc(16).toString('base64') },
+    });
+  const late = send(url, upgrade(tokens.operator).slice(0, -2));
+  const viewer = send(url, requestText('GET /api/events', tokens.operator));
+  const [[refusal]] = await Promise.all([once(send(url, upgrade('wrong')), 'data'), once(viewer, 'data')]);
+  expect(String(refusal)).toContain('HTTP/1.1 401');
+  await operator('GET /api/status');
+
+  child.kill('SIGTERM');
+  await once(viewer.resume(), 'end');
+  late.write('\r\n');
+  expect((await done).code).toBe(0);
 });

@@ -59,11 +59,12 @@ export function journalSearch(
       return { calls, next: next > 1 ? next : undefined };
     },
 
+    // An old session counts too, if it is among the latest to have done something.
     sessions: async (limit) =>
       query<SessionNote>(`SELECT session AS id, (SELECT at FROM events WHERE session = opened.session ORDER BY seq DESC LIMIT 1) AS lastAt
-        FROM (SELECT session FROM events WHERE type = 'opened' ORDER BY id DESC LIMIT 5000) AS opened ORDER BY lastAt DESC LIMIT ?`).all(
-        limit,
-      ),
+        FROM (SELECT * FROM (SELECT session FROM events WHERE type = 'opened' ORDER BY id DESC LIMIT 5000)
+          UNION SELECT * FROM (SELECT session FROM events ORDER BY id DESC LIMIT ${stride})) AS opened
+        ORDER BY lastAt DESC LIMIT ?`).all(limit),
 
     async changes(after) {
       const cursor = events.lastId();
