@@ -17,6 +17,8 @@ const unattended = {
   GIT_EDITOR: 'true',
   GIT_TERMINAL_PROMPT: '0',
   PYTHONUNBUFFERED: '1',
+  // Its check would be refused, and the result would then suggest asking for a host that nothing needs.
+  npm_config_update_notifier: 'false',
 };
 
 export function allowedEnvironment(env: NodeJS.ProcessEnv, extraNames: readonly string[]): Record<string, string> {

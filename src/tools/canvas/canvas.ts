@@ -3,7 +3,7 @@ import { canvasId, contentTypes, type Frame } from '../../contract/canvas.ts';
 import { Failure } from '../../contract/failure.ts';
 import { defineTool } from '../../contract/tool.ts';
 
-interface Data {
+export interface CanvasData {
   canvas_id: string;
   frame?: Omit<Frame, 'content'> & { content?: string };
   result?: unknown;
@@ -25,7 +25,7 @@ export const canvas = defineTool({
   async run(
     { action, canvas_id, content_type, content, expression },
     { canvas },
-  ): Promise<{ text: string; data: Data }> {
+  ): Promise<{ text: string; data: CanvasData }> {
     if (action === 'render') {
       const { content: _, ...frame } = await canvas.render(content_type, needed(content, 'content', action));
       return { text: `Rendered on the canvas "${canvas_id}".`, data: { canvas_id, frame } };
