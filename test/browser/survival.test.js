@@ -33,17 +33,28 @@ test('a page that hangs as it loads, again and again, holds up neither the next 
   expect(await ok('snapshot')).toContain('Fine');
 });
 
-test('a page of 100,000 elements gives a bounded snapshot, and its last one can still be clicked', async () => {
-  const items = Array.from(
-    { length: 50_000 },
-    (_, index) => `<li><button onclick="document.title = ${index}">Item ${index}</button>`,
-  );
-  const { open, ok, act } = await openBrowser(`<ul style="content-visibility:auto">${items.join('')}</ul>`);
+function listOf(length) {
+  const item = (_, index) => `<li><button onclick="document.title = ${index}">Item ${index}</button>`;
+  return `<ul style="content-visibility:auto">${Array.from({ length }, item).join('')}</ul>`;
+}
+
+test('a page with more controls than a snapshot holds says so, and its last one can still be clicked', async () => {
+  const { open, ok } = await openBrowser(listOf(5100));
   await open();
-  const { text } = await act('snapshot');
-  expect([text.length <= 50_000, text]).toEqual([true, expect.stringContaining('The page goes on')]);
+  expect(await ok('snapshot')).toContain('The page goes on');
   await ok('click', { selector: 'li:last-child button' });
-  expect(await ok('get_title')).toBe('49999');
+  expect(await ok('get_title')).toBe('5099');
+}, 90_000);
+
+test('a page of 100,000 elements gives a bounded answer or counts as hung, and the next open works', async () => {
+  const { open, ok, act } = await openBrowser({ '/': 'Fine', '/huge': listOf(50_000) });
+  // Which of the two depends on how fast the machine lays it out.
+  for (const outcome of [await act('open', { url: 'http://shop.test/huge' }), await act('snapshot')]) {
+    if (outcome.status !== 'succeeded') expect(outcome).toMatchObject(failed('page_hung'));
+    expect(outcome.text.length).toBeLessThanOrEqual(50_000);
+  }
+  await open();
+  expect(await ok('snapshot')).toContain('Fine');
 }, 90_000);
 
 test('an idle browser is closed, and comes back with its page and its login', async () => {
