@@ -37,6 +37,19 @@ test('a host for resources serves a script, but is gone to by no link, redirect 
   }
   expect(cdn.seen.requests.map(({ url }) => url)).toEqual(['/script']);
 });
+
+test('a frame within a frame of another site answers on every load', async () => {
+  const { ok, open } = await start({
+    '/': '<iframe src="http://widgets.test/outer"></iframe>',
+    '/outer': '<iframe src="http://shop.test/inner"></iframe>',
+    '/inner': '<button>Pay</button>',
+  });
+  for (let load = 1; load <= 25; load++) {
+    await open();
+    expect(await ok('snapshot'), `load ${load}`).toContain('button "Pay"');
+  }
+}, 90_000);
+
 test("neither the workspace's nor the user's agent-browser settings are read, and nothing is left beside them", async () => {
   const page = await serve();
   const settings = JSON.stringify({ cdp: page.url, engine: 'none' });

@@ -6,6 +6,7 @@ import type { Launcher, LaunchSettings } from '../engine/driver.ts';
 import { puppeteerLauncher } from '../puppeteer/launcher.ts';
 import { openCli } from './cli.ts';
 import { inputThrough } from './input.ts';
+import { openRelay } from './relay.ts';
 
 const startMs = 20_000;
 
@@ -23,7 +24,9 @@ export function agentBrowserLauncher(settings: LaunchSettings): Launcher {
     const context = await chromium.start(options);
 
     const [port, path] = readFileSync(join(profile, 'DevToolsActivePort'), 'utf8').split('\n');
-    const cli = openCli(settings, join(options.folder, 'agent-browser'), `ws://127.0.0.1:${port}${path}`);
+    const relay = await openRelay(new URL(`ws://127.0.0.1:${port}${path}`));
+    defer(relay.close);
+    const cli = openCli(settings, join(options.folder, 'agent-browser'), relay.url);
     defer(cli.close);
     // Its daemon would otherwise show the page, and take input, on a port that asks for no password.
     await cli.run([['stream', 'disable']], AbortSignal.timeout(startMs)).catch((error) => {
