@@ -40,8 +40,9 @@ type WorkerProcess = ReturnType<typeof startProcess>;
 
 function startProcess({ host, memoryMb, idleMs }: ProcessOptions) {
   // The process watches its resident memory itself. The kernel's limit stops what grows too fast for that, and is
-  // higher because it also counts untouched pages, such as those of stacks.
-  const limits = `ulimit -c 0; ulimit -d ${(memoryMb + 768) * 1024}; exec "$@"`;
+  // higher because it also counts untouched pages, such as stacks and the 512 MB that Node 24 keeps for each
+  // thread's code.
+  const limits = `ulimit -c 0; ulimit -d ${(memoryMb + 1792) * 1024}; exec "$@"`;
   // isolated-vm needs Node to start without its snapshot.
   const child = spawn(
     '/bin/sh',
