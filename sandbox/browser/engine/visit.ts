@@ -73,7 +73,7 @@ export class Visit {
       ? await driver
           .top()
           .call('title')
-          .catch(() => '')
+          .catch((error) => unlessInterrupted(error) ?? '')
       : this.#last.title;
     const { length } = tabs;
     if (length !== this.#last.tabs)
@@ -122,6 +122,6 @@ export class Visit {
 }
 
 /** Input that leads to a dialog or to another page has done its job. */
-function unlessInterrupted(error: unknown): void {
+function unlessInterrupted(error: unknown): undefined {
   if (codeOf(error) !== 'dialog_open' && codeOf(error) !== 'page_changed') throw error;
 }
