@@ -74,7 +74,6 @@ export interface PageAgent {
 /** For a back end that holds an element or a frame by a handle of its own. */
 export interface ElementAccess {
   elementOf(ref: number): unknown;
-  frameElementOf(frame: number): unknown;
   numberFrame(element: unknown): number;
 }
 

@@ -5,7 +5,7 @@ import { codeOf, Failure, messageOf } from '../../src/contract/failure.ts';
 import { isWebUrl, showTarget, type Target, targetOf } from '../../src/contract/hosts.ts';
 import { sectionClearance } from '../../src/policy/network.ts';
 import type { Network } from '../network/open-network.ts';
-import type { Sponsor } from '../network/router.ts';
+import { destinationOf, type Sponsor } from '../network/router.ts';
 
 const mostTroubles = 50;
 
@@ -51,7 +51,7 @@ export async function openGate(network: Network, resourceDomains: readonly strin
       if (!isWebUrl(written)) return false;
       const url = new URL(written);
       try {
-        await network.router({ ...targetOf(url), secure: url.protocol === 'https:' }, navigation, scope);
+        await network.router(destinationOf(url), navigation, scope);
         return true;
       } catch (error) {
         note(targetOf(url), { code: codeOf(error), message: messageOf(error) }, true);

@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { createRequire } from 'node:module';
 import { MessageChannel } from 'node:worker_threads';
 import { type Endpoint, type Remote, wrap } from 'comlink';
 import { Piscina } from 'piscina';
 import { atMost, unlessAborted } from '../waiting.ts';
+import { bundled } from '../workers/bundled.ts';
 import type { Engine } from './engine/engine.ts';
 import { browserGone } from './engine/faults.ts';
 
@@ -18,7 +18,7 @@ export interface Link {
 export function openLink(): Link {
   const { port1, port2 } = new MessageChannel();
   const pool = new Piscina({
-    filename: createRequire(import.meta.url).resolve('#workers/browser'),
+    filename: bundled('browser'),
     minThreads: 1,
     maxThreads: 1,
     // The engine must go on hearing from its browsers between tasks.

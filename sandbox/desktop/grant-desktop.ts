@@ -1,10 +1,10 @@
 import type { CallScope } from '../../src/contract/capabilities.ts';
 import type { Delegate, Desktop } from '../../src/contract/desktop.ts';
 import { Failure } from '../../src/contract/failure.ts';
-import { targetOf } from '../../src/contract/hosts.ts';
 import type { Fence } from '../../src/policy/fence.ts';
 import { clearanceFor } from '../../src/policy/network.ts';
 import type { Network } from '../network/open-network.ts';
+import { destinationOf } from '../network/router.ts';
 import { unlessAborted } from '../waiting.ts';
 
 export function grantDesktop(scope: CallScope, network: Network, fence: Fence): Desktop {
@@ -24,7 +24,7 @@ export function grantDesktop(scope: CallScope, network: Network, fence: Fence): 
 
       const { runOpener } = await import('./opener.ts');
       scope.signal.throwIfAborted();
-      const judging = network.router({ ...targetOf(url), secure: true }, clearanceFor(effect, network.policy), scope);
+      const judging = network.router(destinationOf(url), clearanceFor(effect, network.policy), scope);
       await unlessAborted(scope.signal, judging);
       await runOpener(url, fence.roots);
     },

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { splitsPair } from '../../src/contract/characters.ts';
 import { Failure } from '../../src/contract/failure.ts';
 import type { Edited, Splice } from '../../src/contract/files.ts';
 import { lineCounter } from '../../src/tools/files/lines.ts';
@@ -54,7 +55,7 @@ function checkSplices(splices: readonly Splice[], text: string, codec: Codec): v
       throw new Failure('invalid_edit', 'Splices must lie within the text, in order, and not overlap.');
     }
     for (const offset of [start, end]) {
-      if ((text.codePointAt(offset - 1) ?? 0) > 0xffff) {
+      if (splitsPair(text, offset)) {
         throw new Failure('invalid_edit', 'The edit would split a character in two. Include the whole character.');
       }
     }

@@ -4,6 +4,7 @@ import type { Frame } from '../../src/contract/canvas.ts';
 import { Failure, messageOf } from '../../src/contract/failure.ts';
 import { htmlOf } from '../../src/contract/frame-html.ts';
 import { atMost } from '../waiting.ts';
+import { bundled } from '../workers/bundled.ts';
 import { type IsolatedVm, isolatePackage } from './isolated-vm.ts';
 
 const limits = { ms: 1000, memoryMb: 64, parsingMs: 5000 };
@@ -22,7 +23,7 @@ export async function evaluate({
   let reply: string | undefined;
   try {
     const context = isolate.createContextSync();
-    context.evalSync(readFileSync(require.resolve('#workers/isolate-guest'), 'utf8'));
+    context.evalSync(readFileSync(bundled('isolate-guest'), 'utf8'));
     await context.evalClosure('setDocument($0)', [htmlOf(frame)], { timeout: limits.parsingMs });
     const running = context.evalClosure('return evaluate($0)', [expression], {
       timeout: limits.ms,

@@ -4,14 +4,14 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { CallScope } from '../../src/contract/capabilities.ts';
 import type { RequestEffect } from '../../src/contract/effect.ts';
 import { Failure } from '../../src/contract/failure.ts';
-import { isWebUrl, targetOf } from '../../src/contract/hosts.ts';
+import { isWebUrl } from '../../src/contract/hosts.ts';
 import type { WebReply, WebRequest } from '../../src/contract/network.ts';
 import { clearanceFor } from '../../src/policy/network.ts';
 import { unlessAborted } from '../waiting.ts';
 import { basicCredentials } from './dial.ts';
 import type { NetworkOptions } from './open-network.ts';
 import { acceptedEncodings, readBody } from './read-body.ts';
-import type { Router } from './router.ts';
+import { destinationOf, type Router } from './router.ts';
 import { withSecrets } from './secrets.ts';
 import { discard, explain, type Transport } from './transport.ts';
 
@@ -60,10 +60,7 @@ async function exchange(
   let isPrivate = false;
 
   for (let url = first, hops = 0; ; hops++) {
-    const route = await unlessAborted(
-      signal,
-      router({ ...targetOf(url), secure: url.protocol === 'https:' }, clearance, scope),
-    );
+    const route = await unlessAborted(signal, router(destinationOf(url), clearance, scope));
     isPrivate ||= route.isPrivate;
     // Another origin gets none of the headers that were meant for the first.
     const kept = url.origin === first.origin ? own.headers : { accept: given.accept ?? usualHeaders.accept };

@@ -9,7 +9,7 @@ import { readTarget, type Target, targetOf } from '../../src/contract/hosts.ts';
 import type { Clearance } from '../../src/policy/host-fence.ts';
 import { dial } from './dial.ts';
 import type { Wiring } from './open-network.ts';
-import type { Destination, Route, Router, Sponsor } from './router.ts';
+import { type Destination, destinationOf, type Route, type Router, type Sponsor } from './router.ts';
 import type { Transport } from './transport.ts';
 
 export interface Holder {
@@ -105,7 +105,7 @@ export function openProxy(router: Router, transport: () => Promise<Transport>, w
     socket.setTimeout(idleMs.admitted).setMaxListeners(0).on('close', abort);
     holder.open += 1;
     try {
-      const route = await routeFor(holder, { ...targetOf(url), secure: url.protocol === 'https:' });
+      const route = await routeFor(holder, destinationOf(url));
       const body = headers['content-length'] || headers['transfer-encoding'] ? request : undefined;
       const reply = await (await transport()).send(route, {
         url,

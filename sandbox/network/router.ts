@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import type { CallScope } from '../../src/contract/capabilities.ts';
 import { codeOf, Failure, messageOf } from '../../src/contract/failure.ts';
-import { readTarget, type Target } from '../../src/contract/hosts.ts';
+import { readTarget, type Target, targetOf } from '../../src/contract/hosts.ts';
 import { inRange, isAddress, reachOf } from '../../src/policy/address.ts';
 import { type Clearance, refuseAddress, refuseHost } from '../../src/policy/host-fence.ts';
 import { atMost } from '../waiting.ts';
@@ -20,6 +20,8 @@ export interface Route extends Required<Target> {
 export interface Destination extends Required<Target> {
   secure: boolean;
 }
+
+export const destinationOf = (url: URL): Destination => ({ ...targetOf(url), secure: url.protocol === 'https:' });
 
 /** The call on whose behalf a connection is made. */
 export type Sponsor = Pick<CallScope, 'tool' | 'ruleAgainst' | 'noteConnection'>;

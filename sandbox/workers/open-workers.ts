@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
+import { bundled } from './bundled.ts';
 import { openPool, type TaskScope } from './pool.ts';
 import { openProcesses } from './processes.ts';
 import type evaluate from './tasks/evaluate.ts';
@@ -74,8 +74,4 @@ export function openWorkers(options: WorkerOptions = {}): Workers {
       await Promise.all([near.close(), apart.close()]);
     },
   };
-}
-
-function bundled(name: string): string {
-  return createRequire(import.meta.url).resolve(`#workers/${name}`);
 }

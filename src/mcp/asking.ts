@@ -10,6 +10,7 @@ import type { ApprovalHandler } from '../contract/approval.ts';
 import { codeOf, messageOf } from '../contract/failure.ts';
 import type { Outcome } from '../contract/outcome.ts';
 import type { Approvals, CallOptions } from '../runtime/api.ts';
+import { longestDelay } from '../runtime/calls/deadline.ts';
 import { answerFrom, approvalForm } from './approval-form.ts';
 
 /** Makes the client's call. Making it again while it waits for approval joins it. */
@@ -22,7 +23,6 @@ type Log = (message: string) => void;
 
 /** Clients give up on a request after 60 s. */
 const patienceMs = 45_000;
-const longestTimerMs = 2 ** 31 - 1;
 
 function announce(log: Log): ApprovalHandler {
   return ({ id, summary }) => {
@@ -43,7 +43,7 @@ export function throughRequest(log: Log): Asking {
       async onApproval(request, { signal }) {
         try {
           const form = { method: 'elicitation/create', params: approvalForm(request) } as const;
-          return answerFrom(await mcpReq.send(form, { signal, timeout: longestTimerMs }));
+          return answerFrom(await mcpReq.send(form, { signal, timeout: longestDelay }));
         } catch (error) {
           if (signal.aborted) return undefined;
           log(`The client could not show the request: ${messageOf(error)}`);

@@ -27,13 +27,14 @@ export function createMask(secrets: readonly string[]): Mask {
   const written = (clear: string, key = '') =>
     isCredentialHeader(key) && !onlyNamesSecret.test(clear) ? redacted : hideCredentials(text(clear));
 
-  return {
+  const mask: Mask = {
     hasSecrets: forms.length > 0,
     text,
     data: (value) => (forms.length > 0 ? (mapStrings(value, text) as typeof value) : value),
     request: (value) => mapStrings(value, written) as typeof value,
-    with: (more) => createMask([...new Set([...secrets, ...more])]),
+    with: (more) => (more.length === 0 ? mask : createMask([...new Set([...secrets, ...more])])),
   };
+  return mask;
 }
 
 /** A tool marks with an ellipsis where it has shortened text, and it may have done so within a secret. */

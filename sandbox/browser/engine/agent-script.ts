@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { bundled } from '../../workers/bundled.ts';
 import { agentName } from '../agent-api.ts';
 
 export const agent = `globalThis[Symbol.for('${agentName}')]`;
 
-export const readAgentScript = () =>
-  readFileSync(createRequire(import.meta.url).resolve('#workers/page-agent'), 'utf8');
+export const readAgentScript = () => readFileSync(bundled('page-agent'), 'utf8');
 
 /** Calls the agent through a back end's way to evaluate an expression, and puts it in a frame that has none yet. */
 export async function callAgent(

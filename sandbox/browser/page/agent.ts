@@ -99,7 +99,6 @@ function createAgent(): PageAgent & ElementAccess {
     },
     storage: () => (/^https?:/.test(origin) ? { origin, items: { ...localStorage } } : undefined),
     elementOf: (ref) => refs.get(ref),
-    frameElementOf: (frame) => frames.get(frame),
     numberFrame: (element) => frames.of(element as Element),
   };
 }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
 import { Failure, messageOf } from '../../contract/failure.ts';
+import { sha256 } from '../../journal/chain.ts';
 import type { CallOptions } from '../../runtime/api.ts';
 import { type Action, exitCodes } from '../invocation.ts';
 import { leaveParserUnoptimised } from '../plain-parser.ts';
@@ -48,5 +48,5 @@ function sessionOf(workspace: string): string {
   const name = basename(workspace)
     .replace(/[^\w.-]/g, '')
     .slice(0, 20);
-  return ['cli', name, createHash('sha256').update(workspace).digest('hex').slice(0, 10)].filter(Boolean).join('-');
+  return ['cli', name, sha256(workspace).slice(0, 10)].filter(Boolean).join('-');
 }

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
+import { valueAt } from '../input/snapshot.ts';
 import { outline, type Section } from './outline.ts';
-import { isTable, nameOf, type Problem, valueAt } from './problem.ts';
+import { isTable, nameOf, type Problem } from './problem.ts';
 import { didYouMean, oneOf } from './suggest.ts';
 
 const typeNames: Record<string, string> = {

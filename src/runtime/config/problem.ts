@@ -12,13 +12,6 @@ export function nameOf(path: KeyPath): string {
   return parts.join('').slice(1) || 'The config';
 }
 
-export function valueAt(settings: unknown, path: KeyPath): unknown {
-  return path.reduce(
-    (table, key) => (table instanceof Object || isTable(table) ? Reflect.get(table, key) : undefined),
-    settings,
-  );
-}
-
 /** The TOML parser's tables have no prototype. Its dates and arrays do. */
 export function isTable(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { parse, TomlError } from 'smol-toml';
 import { codeOf, Failure, messageOf } from '../../contract/failure.ts';
-import { type KeyPath, valueAt } from './problem.ts';
+import { valueAt } from '../input/snapshot.ts';
+import type { KeyPath } from './problem.ts';
 
 export interface TomlFile {
   settings: Record<string, unknown>;

@@ -37,7 +37,7 @@ export const browser = () =>
     },
   });
 
-export const backendOf = ({ backend }: Input) => (backend === 'auto' ? undefined : backend);
+const backendOf = ({ backend }: Input) => (backend === 'auto' ? undefined : backend);
 
 function effectsOf(given: Input, subject?: Subject): (BrowserEffect | FileEffect)[] {
   const command = commandOf(given);
@@ -71,7 +71,7 @@ function typedIn(command: Command): string[] {
   return /^\{\{secret:[^{}]*\}\}$/.test(command.text) ? [] : [command.text];
 }
 
-export function resultOf({ action }: Command, { url, title, text, news, picture, visible, downloads }: Report) {
+function resultOf({ action }: Command, { url, title, text, news, picture, visible, downloads }: Report) {
   const heading = /^(?:open|back|snapshot|markdown)$/.test(action) ? `Page: ${title}\nURL: ${url}` : '';
   return {
     text: [heading, text, ...news.map((sentence) => `[${sentence}]`)].filter(Boolean).join('\n'),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { boundaryNear } from '../../contract/characters.ts';
+import { boundaryNear, wholePoint } from '../../contract/characters.ts';
 import { Failure } from '../../contract/failure.ts';
 import { defineTool } from '../../contract/tool.ts';
 
@@ -14,7 +14,7 @@ export const readOutput = defineTool({
     const text = await outputs.text(call_id);
     const total = text.length;
     if (offset > total) throw new Failure('invalid_input', `offset is past the end: the text has ${total} characters.`);
-    const start = (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset - 1 : offset;
+    const start = wholePoint(text, offset);
     const end = boundaryNear(text, start + pageLength);
     const next = end < total ? end : undefined;
     const notice = next ? `\n[${total - end} more. Go on with offset ${next}]` : '';
